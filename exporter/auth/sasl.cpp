@@ -1,0 +1,111 @@
+#include "auth/sasl.hpp"
+
+#include <fmt/core.h>
+#include <sasl/sasl.h>
+
+#include <array>
+#include <cstring>
+#include <mutex>
+#include <stdexcept>
+#include <vector>
+
+namespace tidemark::auth {
+namespace {
+
+void start_cyrus() {
+  static const int status = sasl_client_init(nullptr);
+  if (status != SASL_OK) {
+    throw std::invalid_argument(
+        fmt::format("cannot start Cyrus SASL: {}", sasl_errstring(status, nullptr, nullptr)));
+  }
+}
+
+// Cyrus stores every callback as int (*)(), and calls it by the signature that its id implies.
+template <class Function>
+sasl_callback_t callback(unsigned long id, Function* function, void* context) {
+  return {id, reinterpret_cast<int (*)()>(reinterpret_cast<void (*)()>(function)), context};
+}
+
+int give_username(void* username, int /*id*/, const char** result, unsigned* length) {
+  const auto& text = *static_cast<const std::string*>(username);
+  *result = text.c_str();
+  if (length != nullptr) *length = static_cast<unsigned>(text.size());
+  return SASL_OK;
+}
+
+int give_password(sasl_conn_t* /*connection*/, void* secret, int /*id*/, sasl_secret_t** result) {
+  *result = static_cast<sasl_secret_t*>(secret);
+  return SASL_OK;
+}
+
+// Without this, Cyrus writes to syslog.
+int drop_log_line(void* /*context*/, int /*level*/, const char* /*message*/) { return SASL_OK; }
+
+}  // namespace
+
+void require_sasl_mechanism(const std::string& mechanism) {
+  start_cyrus();
+  for (const char** name = sasl_global_listmech(); name != nullptr && *name != nullptr; ++name) {
+    if (mechanism == *name) return;
+  }
+  throw std::invalid_argument(fmt::format(
+      "sasl.mechanism: Cyrus SASL has no module for {}; install it (libsasl2-modules on Debian)", mechanism));
+}
+
+struct SaslLogin::State {
+  SaslOptions options;
+  std::string host;
+  std::string act_as;
+  // A sasl_secret_t, which ends in an array of any length.
+  std::vector<unsigned long> secret;
+  std::array<sasl_callback_t, 5> callbacks{};
+  sasl_conn_t* connection = nullptr;
+};
+
+SaslLogin::SaslLogin(SaslOptions options, std::string host)
+    : state_(std::make_unique<State>(State{std::move(options), std::move(host)})) {
+  start_cyrus();
+  const std::string& password = state_->options.password;
+  state_->secret.resize(((sizeof(sasl_secret_t) + password.size()) / sizeof(unsigned long)) + 1);
+  state_->secret[0] = password.size();
+  std::memcpy(&state_->secret[1], password.data(), password.size());
+  state_->callbacks = {
+      callback(SASL_CB_AUTHNAME, give_username, &state_->options.username),
+      callback(SASL_CB_USER, give_username, &state_->act_as),
+      callback(SASL_CB_PASS, give_password, state_->secret.data()),
+      callback(SASL_CB_LOG, drop_log_line, nullptr),
+      sasl_callback_t{SASL_CB_LIST_END, nullptr, nullptr},
+  };
+}
+
+SaslLogin::~SaslLogin() { sasl_dispose(&state_->connection); }
+
+SaslStep SaslLogin::step(const std::optional<std::string>& challenge) {
+  // Cyrus's own locks do nothing unless its host supplies them.
+  static std::mutex cyrus;
+  const std::scoped_lock lock(cyrus);
+
+  const char* response = nullptr;
+  unsigned length = 0;
+  int status = SASL_OK;
+  if (challenge) {
+    status = sasl_client_step(state_->connection, challenge->data(), static_cast<unsigned>(challenge->size()),
+                              nullptr, &response, &length);
+  } else {
+    status = sasl_client_new("kafka", state_->host.c_str(), nullptr, nullptr, state_->callbacks.data(), 0,
+                             &state_->connection);
+    if (status == SASL_OK) {
+      status = sasl_client_start(state_->connection, state_->options.mechanism.c_str(), nullptr, &response,
+                                 &length, nullptr);
+    }
+  }
+  if (status != SASL_OK && status != SASL_CONTINUE)
+    return {.error = sasl_errstring(status, nullptr, nullptr)};
+
+  SaslStep step{.finished = status == SASL_OK};
+  // Kafka closes the connection on an empty message after the login.
+  if (!step.finished || length > 0) step.response = std::string(response, length);
+  return step;
+}
+
+}  // namespace tidemark::auth

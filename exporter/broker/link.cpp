@@ -1,0 +1,389 @@
+#include "broker/link.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/connect.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <deque>
+#include <future>
+#include <random>
+#include <thread>
+
+#include "auth/sasl.hpp"
+#include "auth/tls.hpp"
+#include "broker/diagnosis.hpp"
+#include "broker/lookup.hpp"
+#include "wire/sasl.hpp"
+
+namespace tidemark::broker {
+namespace {
+
+namespace asio = boost::asio;
+using asio::awaitable;
+using asio::use_awaitable;
+using asio::ip::tcp;
+using model::Clock;
+using model::Instant;
+
+constexpr std::size_t max_reply_bytes = std::size_t{256} << 20U;
+constexpr model::Duration shortest_backoff = std::chrono::milliseconds(250);
+
+// A step was turned down, for the reason that what() gives in full.
+struct Refused : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Shared {
+  Options options;
+  model::RequestObserver on_request;
+  // Shared with the threads that do blocking work, which may outlive the pool.
+  std::shared_ptr<asio::io_context> io = std::make_shared<asio::io_context>(1);
+  std::optional<auth::TlsClient> tls;
+  std::optional<asio::ssl::context> tls_context;
+};
+
+// One TCP connection, from name look-up to its first failure.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  explicit Connection(Shared& shared)
+      : shared_(shared), socket_(*shared.io), deadline_(*shared.io), work_done_(*shared.io) {}
+
+  // When the time comes, whatever is under way fails. Unlike `operation || timer`, this keeps its error.
+  void set_deadline(Instant time) {
+    deadline_.expires_at(time);
+    deadline_.async_wait([weak = weak_from_this()](boost::system::error_code error) {
+      const auto self = weak.lock();
+      if (error || !self || self->deadline_.expiry() > Clock::now()) return;
+      self->timed_out_ = true;
+      self->close();
+    });
+  }
+
+  void close() {
+    boost::system::error_code ignored;
+    std::ignore = socket_.close(ignored);
+    work_done_.cancel();
+    usable_until_ = Instant::min();
+  }
+
+  awaitable<void> open(model::Address address) {
+    co_await connect(address);
+    if (shared_.tls && shared_.tls_context)
+      co_await start_tls(*shared_.tls, *shared_.tls_context, address.host);
+    step_ = Step::versions;
+    versions_ = wire::read_api_versions(co_await ask(wire::api_versions_request()));
+    if (versions_.empty()) throw Refused("it is older than Kafka 2.8");
+    if (const auto& sasl = shared_.options.security.sasl) co_await log_in(*sasl, address.host);
+    step_ = Step::first_request;
+  }
+
+  // Writes the unanswered requests at once, and reads their replies as they come.
+  awaitable<void> serve(Job& job) {
+    std::string frames;
+    std::vector<std::optional<wire::Version>> chosen;
+    for (const wire::Request& request : std::span(job.requests).subspan(job.answers.size())) {
+      chosen.push_back(wire::negotiate(versions_, request.api, request.versions));
+      if (const auto version = chosen.back()) frames += frame(request, *version);
+    }
+    send(std::move(frames));
+    for (const auto& version : chosen) {
+      const model::ApiKey api = job.requests[job.answers.size()].api;
+      if (!version) {
+        job.answers.emplace_back(model::Failure{
+            model::cause::unsupported,
+            fmt::format("a broker has no usable version of {}; the families that need it are left out",
+                        name(api))});
+        continue;
+      }
+      job.answers.emplace_back(co_await receive(api, *version));
+      step_ = Step::request;
+    }
+  }
+
+  [[nodiscard]] bool is_usable() const { return Clock::now() < usable_until_; }
+  [[nodiscard]] bool timed_out() const { return timed_out_; }
+  [[nodiscard]] Step step() const { return step_; }
+  [[nodiscard]] const wire::BrokerVersions& versions() const { return versions_; }
+
+ private:
+  // Runs `work` on a thread of its own, which is left behind at the deadline.
+  template <class Value>
+  awaitable<Value> off_thread(std::packaged_task<Value()>& work) {
+    std::future<Value> result = work.get_future();
+    work_done_.expires_at(Instant::max());
+    std::thread([task = std::move(work), io = shared_.io, weak = weak_from_this()]() mutable {
+      task();
+      asio::post(*io, [weak] {
+        if (const auto self = weak.lock()) self->work_done_.cancel();
+      });
+    }).detach();
+    if (is_usable()) co_await work_done_.async_wait(asio::as_tuple(use_awaitable));
+    if (!is_usable()) throw boost::system::system_error(asio::error::operation_aborted);
+    co_return result.get();
+  }
+
+  awaitable<void> connect(const model::Address& address) {
+    std::packaged_task<Lookup()> work([host = address.host] { return look_up(host); });
+    const Lookup lookup = co_await off_thread(work);
+    if (lookup.addresses.empty()) throw Refused(lookup.error);
+    step_ = Step::connect;
+    std::vector<tcp::endpoint> endpoints;
+    endpoints.reserve(lookup.addresses.size());
+    for (const std::string& found : lookup.addresses)
+      endpoints.emplace_back(asio::ip::make_address(found), address.port);
+    co_await asio::async_connect(socket_, endpoints, use_awaitable);
+    socket_.set_option(tcp::no_delay(true));
+  }
+
+  awaitable<void> start_tls(const auth::TlsClient& client, asio::ssl::context& context,
+                            const std::string& host) {
+    step_ = Step::tls;
+    auto& tls = tls_.emplace(socket_, context);
+    client.expect_host(tls.native_handle(), host);
+    const auto [error] =
+        co_await tls.async_handshake(asio::ssl::stream_base::client, asio::as_tuple(use_awaitable));
+    if (!error) co_return;
+    if (const std::string refusal = client.explain_refusal(tls.native_handle()); !refusal.empty())
+      throw Refused(refusal);
+    throw boost::system::system_error(error);
+  }
+
+  awaitable<void> log_in(const auth::SaslOptions& sasl, const std::string& host) {
+    step_ = Step::login;
+    const auto handshake =
+        wire::read_sasl_handshake(co_await ask(wire::sasl_handshake_request(sasl.mechanism)));
+    if (handshake.error == model::ErrorCode::illegal_sasl_state) {
+      throw Refused("this listener takes no login; set security.protocol to SSL or PLAINTEXT");
+    }
+    if (handshake.error != model::ErrorCode::none) {
+      throw Refused(fmt::format("this listener does not take {}; set sasl.mechanism to one of {}",
+                                sasl.mechanism, fmt::join(handshake.mechanisms, ", ")));
+    }
+    const auto login = std::make_shared<auth::SaslLogin>(sasl, host);
+    std::optional<std::string> challenge;
+    for (bool finished = false; !finished;) {
+      std::packaged_task<auth::SaslStep()> work([login, challenge] { return login->step(challenge); });
+      const auth::SaslStep step = co_await off_thread(work);
+      if (!step.error.empty()) throw Refused(step.error + "; check that this is the right broker");
+      finished = step.finished;
+      if (step.response) challenge = co_await authenticate(*step.response);
+    }
+  }
+
+  awaitable<std::string> authenticate(const std::string& response) {
+    auto challenge = wire::read_sasl_authenticate(co_await ask(wire::sasl_authenticate_request(response)));
+    if (challenge.error != model::ErrorCode::none) {
+      throw Refused(
+          "the credentials were refused; check sasl.username and sasl.password, and that the user has them "
+          "for this sasl.mechanism");
+    }
+    // A new connection takes over before the broker would end this session.
+    if (challenge.session_lifetime.count() > 0) {
+      const auto lifetime =
+          std::min<std::chrono::milliseconds>(challenge.session_lifetime, std::chrono::days(365));
+      usable_until_ = Clock::now() + lifetime * 4 / 5;
+    }
+    co_return std::move(challenge.bytes);
+  }
+
+  // For the requests that set a connection up, which have one version each.
+  awaitable<wire::Reply> ask(const wire::Request& request) {
+    send(frame(request, request.versions.newest));
+    return receive(request.api, request.versions.newest);
+  }
+
+  std::string frame(const wire::Request& request, wire::Version version) {
+    shared_.on_request(request.api);
+    return wire::frame_request(request, version, static_cast<std::int32_t>(sent_++),
+                               shared_.options.client_id);
+  }
+
+  // Not awaited: a broker stops reading while it has a reply to deliver. A failure shows in the next read.
+  void send(std::string frames) {
+    if (frames.empty()) return;
+    const auto bytes = std::make_shared<std::string>(std::move(frames));
+    auto keep_alive = [self = shared_from_this(), bytes](boost::system::error_code, std::size_t) {};
+    if (tls_) {
+      asio::async_write(*tls_, asio::buffer(*bytes), std::move(keep_alive));
+    } else {
+      asio::async_write(socket_, asio::buffer(*bytes), std::move(keep_alive));
+    }
+  }
+
+  // The buffer grows with the bytes that arrive, not with the length that was announced.
+  awaitable<std::string> read(std::size_t length) {
+    std::string bytes;
+    if (tls_) {
+      co_await asio::async_read(*tls_, asio::dynamic_buffer(bytes, length), use_awaitable);
+    } else {
+      co_await asio::async_read(socket_, asio::dynamic_buffer(bytes, length), use_awaitable);
+    }
+    co_return bytes;
+  }
+
+  awaitable<wire::Reply> receive(model::ApiKey api, wire::Version version) {
+    const std::string prefix = co_await read(4);
+    const auto length = static_cast<std::uint32_t>(wire::Reader(prefix).int32());
+    if (length > max_reply_bytes) throw wire::Malformed("it is longer than 256 MB");
+    std::string frame = co_await read(length);
+    co_return wire::open_reply(api, version, static_cast<std::int32_t>(received_++), std::move(frame));
+  }
+
+  Shared& shared_;
+  tcp::socket socket_;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls_;
+  asio::steady_timer deadline_;
+  asio::steady_timer work_done_;
+  wire::BrokerVersions versions_;
+  Step step_ = Step::name_lookup;
+  Instant usable_until_ = Instant::max();
+  bool timed_out_ = false;
+  std::uint32_t sent_ = 0;
+  std::uint32_t received_ = 0;
+};
+
+class AsioLink final : public Link {
+ public:
+  AsioLink(Shared& shared, model::Address address, bool is_bootstrap)
+      : shared_(shared), address_(std::move(address)), is_bootstrap_(is_bootstrap), wakeup_(*shared.io) {}
+
+  void submit(std::shared_ptr<Job> job) override {
+    jobs_.push_back(std::move(job));
+    if (failure_) {
+      fail_jobs(*failure_);
+    } else {
+      wakeup_.cancel();
+    }
+  }
+
+  void retire() override {
+    retired_ = true;
+    wakeup_.cancel();
+    if (connection_) connection_->close();
+  }
+
+  [[nodiscard]] bool is_up() const override { return !failure_ && !versions_.empty(); }
+  [[nodiscard]] const wire::BrokerVersions& versions() const override { return versions_; }
+
+  static awaitable<void> run(std::shared_ptr<AsioLink> self) {
+    while (!self->retired_) co_await self->take_turn();
+  }
+
+ private:
+  awaitable<void> take_turn() {
+    if (jobs_.empty()) {
+      wakeup_.expires_at(failure_ ? Clock::now() + next_backoff() : Instant::max());
+      co_await wakeup_.async_wait(asio::as_tuple(use_awaitable));
+      if (!failure_ || retired_) co_return;
+      Job reconnect{.deadline = Clock::now() + shared_.options.timeout};
+      failure_ = co_await attempt(reconnect);
+      co_return;
+    }
+    const std::shared_ptr<Job> job = jobs_.front();
+    const bool was_connected = connection_ != nullptr;
+    std::optional<model::Failure> failure = co_await attempt(*job);
+    // Brokers close idle connections and restart between cycles, which costs no more than a new connection.
+    if (failure && was_connected && failure->error == model::cause::closed && !retired_)
+      failure = co_await attempt(*job);
+    if (failure) {
+      fail_jobs(*failure);
+      failure_ = std::move(failure);
+      co_return;
+    }
+    if (!job->requests.empty()) backoff_ = shortest_backoff;
+    job->done = true;
+    jobs_.pop_front();
+  }
+
+  awaitable<std::optional<model::Failure>> attempt(Job& job) {
+    const bool is_new = !connection_ || !connection_->is_usable();
+    if (is_new) connection_ = std::make_shared<Connection>(shared_);
+    Symptom symptom = Symptom::refused;
+    std::string detail;
+    try {
+      connection_->set_deadline(job.deadline);
+      if (is_new) {
+        co_await connection_->open(address_);
+        versions_ = connection_->versions();
+      }
+      co_await connection_->serve(job);
+      connection_->set_deadline(Instant::max());
+      co_return std::nullopt;
+    } catch (const boost::system::system_error& error) {
+      symptom = connection_->timed_out() ? Symptom::timed_out : Symptom::io_error;
+      detail = error.code().message();
+    } catch (const wire::Malformed& error) {
+      symptom = Symptom::malformed;
+      detail = error.what();
+    } catch (const std::exception& error) {
+      detail = error.what();
+    }
+    const auto broken = std::exchange(connection_, nullptr);
+    broken->close();
+    co_return diagnose({broken->step(), symptom, detail}, address_, is_bootstrap_, shared_.options.security);
+  }
+
+  void fail_jobs(const model::Failure& failure) {
+    for (const auto& job : std::exchange(jobs_, {})) {
+      job->answers.resize(job->requests.size(), failure);
+      job->done = true;
+    }
+  }
+
+  model::Duration next_backoff() {
+    const model::Duration ceiling = std::min(backoff_, shared_.options.longest_backoff);
+    backoff_ = 2 * ceiling;
+    std::random_device random;
+    return model::Duration(std::uniform_int_distribution(ceiling.count() / 2, ceiling.count())(random));
+  }
+
+  Shared& shared_;
+  model::Address address_;
+  bool is_bootstrap_;
+  asio::steady_timer wakeup_;
+  std::deque<std::shared_ptr<Job>> jobs_;
+  std::shared_ptr<Connection> connection_;
+  wire::BrokerVersions versions_;
+  std::optional<model::Failure> failure_;
+  model::Duration backoff_ = shortest_backoff;
+  bool retired_ = false;
+};
+
+class AsioNetwork final : public Network {
+ public:
+  AsioNetwork(const Options& options, model::RequestObserver on_request)
+      : shared_{options, std::move(on_request)} {
+    if (options.security.tls)
+      shared_.tls_context.emplace(shared_.tls.emplace(*options.security.tls).share_context());
+  }
+
+  std::shared_ptr<Link> open(model::Address address, bool is_bootstrap) override {
+    auto link = std::make_shared<AsioLink>(shared_, std::move(address), is_bootstrap);
+    asio::co_spawn(*shared_.io, AsioLink::run(link), asio::detached);
+    return link;
+  }
+
+  bool run_one(Instant limit) override { return shared_.io->run_one_until(limit) > 0; }
+  void stop() override { shared_.io->stop(); }
+
+ private:
+  Shared shared_;
+  asio::executor_work_guard<asio::io_context::executor_type> keep_running_{shared_.io->get_executor()};
+};
+
+}  // namespace
+
+std::unique_ptr<Network> Network::create(const Options& options, model::RequestObserver on_request) {
+  return std::make_unique<AsioNetwork>(options, std::move(on_request));
+}
+
+}  // namespace tidemark::broker

@@ -1,0 +1,64 @@
+// Connections to a cluster's brokers. Its calls block, while the brokers are asked at the same time.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "auth/security.hpp"
+#include "model/layout.hpp"
+#include "wire/message.hpp"
+
+namespace tidemark::broker {
+
+struct Options {
+  std::vector<model::Address> bootstrap;
+  auth::Security security;
+  std::string client_id = "tidemark";
+  // For each call below, connecting included.
+  model::Duration timeout = std::chrono::seconds(10);
+  model::Duration longest_backoff = std::chrono::seconds(5);
+};
+
+struct Call {
+  model::BrokerId broker{};
+  wire::Request request;
+};
+
+using Answer = model::Result<wire::Reply>;
+
+// A broker that fails or misses the timeout is skipped, with that failure as its answer, until a reconnect in
+// the background succeeds. "Background" is any time spent inside this class: one thread uses it.
+class Pool {
+ public:
+  // A stop request makes every call return at once.
+  Pool(Options options, model::RequestObserver on_request, std::stop_token stop);
+  ~Pool();
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+
+  // Asks a broker that is connected, or else all known addresses. The result is one reply or else every
+  // failure.
+  std::vector<Answer> ask_any(const wire::Request& request);
+
+  // Follows the cluster's membership, and connects to the brokers that are new.
+  void set_brokers(std::span<const model::Broker> brokers);
+
+  // One answer for each call, in order. Calls to one broker are pipelined.
+  std::vector<Answer> exchange(std::vector<Call> calls);
+
+  void wait_until(model::Instant time);
+
+  // The next set_brokers tries the skipped brokers again, and waits for them.
+  void forget_failures();
+
+  [[nodiscard]] bool is_up(model::BrokerId broker) const;
+  [[nodiscard]] bool supports(model::BrokerId broker, model::ApiKey api, wire::Version version) const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tidemark::broker

@@ -1,0 +1,58 @@
+// Kafka's request types, by the numbers and names that its protocol guide gives them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace tidemark::model {
+
+enum class ApiKey : std::int16_t {
+  list_offsets = 2,
+  metadata = 3,
+  offset_fetch = 9,
+  find_coordinator = 10,
+  describe_groups = 15,
+  list_groups = 16,
+  sasl_handshake = 17,
+  api_versions = 18,
+  describe_configs = 32,
+  describe_log_dirs = 35,
+  sasl_authenticate = 36,
+  consumer_group_describe = 69,
+};
+
+// Told of each request that is sent, possibly from several threads.
+using RequestObserver = std::function<void(ApiKey)>;
+
+constexpr std::string_view name(ApiKey key) {
+  switch (key) {
+    case ApiKey::list_offsets:
+      return "ListOffsets";
+    case ApiKey::metadata:
+      return "Metadata";
+    case ApiKey::offset_fetch:
+      return "OffsetFetch";
+    case ApiKey::find_coordinator:
+      return "FindCoordinator";
+    case ApiKey::describe_groups:
+      return "DescribeGroups";
+    case ApiKey::list_groups:
+      return "ListGroups";
+    case ApiKey::sasl_handshake:
+      return "SaslHandshake";
+    case ApiKey::api_versions:
+      return "ApiVersions";
+    case ApiKey::describe_configs:
+      return "DescribeConfigs";
+    case ApiKey::describe_log_dirs:
+      return "DescribeLogDirs";
+    case ApiKey::sasl_authenticate:
+      return "SaslAuthenticate";
+    case ApiKey::consumer_group_describe:
+      return "ConsumerGroupDescribe";
+  }
+  return "Other";
+}
+
+}  // namespace tidemark::model

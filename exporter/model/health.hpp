@@ -1,0 +1,41 @@
+// How collection from one cluster is going.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "model/types.hpp"
+
+namespace tidemark::model {
+
+enum class Collector : std::uint8_t { metadata, groups, commits, offsets, sizes, settings };
+
+constexpr std::string_view name(Collector collector) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"metadata", "groups", "commits", "offsets", "sizes", "settings"});
+  return names.at(static_cast<std::size_t>(collector));
+}
+
+struct CollectorHealth {
+  bool success = false;
+  // None when it could not run.
+  std::optional<Duration> duration;
+  std::optional<std::chrono::system_clock::time_point> last_success;
+};
+
+struct Health {
+  // The `kafka_cluster` label; empty for none.
+  std::string cluster;
+  bool up = false;
+  std::map<BrokerId, bool> brokers;
+  std::optional<std::size_t> visible_topics;
+  std::optional<std::size_t> visible_groups;
+  std::map<Collector, CollectorHealth> collectors;
+  // By API, and by API and error.
+  std::map<std::string_view, std::uint64_t> requests;
+  std::map<std::pair<std::string_view, std::string>, std::uint64_t> errors;
+};
+
+}  // namespace tidemark::model

@@ -1,0 +1,80 @@
+// A cluster's brokers, topics and partitions, as flat vectors.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/types.hpp"
+
+namespace tidemark::model {
+
+struct Broker {
+  BrokerId id{};
+  Address address;
+};
+
+// The two ends of a log, as the timestamps that stand for them in an offset look-up.
+enum class LogEdge : std::int8_t { end = -1, start = -2 };
+
+struct Partition {
+  std::optional<Offset> high_watermark;
+  std::optional<Offset> log_start;
+  std::optional<BrokerId> leader;
+  std::uint16_t replicas = 0;
+  std::uint16_t in_sync_replicas = 0;
+  bool leader_is_preferred = false;
+
+  std::optional<Offset>& offset(LogEdge edge) { return edge == LogEdge::end ? high_watermark : log_start; }
+};
+
+// Partition N of a topic is Layout::partitions[first_partition + N].
+struct Topic {
+  std::string name;
+  TopicId id{};
+  Index first_partition = 0;
+  Index partition_count = 0;
+};
+
+struct Layout {
+  std::string cluster_id;
+  std::vector<Broker> brokers;
+  // Named as a replica but not listed as a broker, which is how Kafka shows one that is down.
+  std::vector<BrokerId> missing_brokers;
+  // Sorted by name; the partitions follow in the same order.
+  std::vector<Topic> topics;
+  std::vector<Partition> partitions;
+  // Before the topic filter.
+  std::size_t visible_topics = 0;
+
+  [[nodiscard]] const Topic* find_topic(std::string_view name) const;
+  [[nodiscard]] const Topic& topic_of(Index partition) const;
+  [[nodiscard]] std::span<const Partition> partitions_of(const Topic& topic) const {
+    return std::span(partitions).subspan(topic.first_partition, topic.partition_count);
+  }
+};
+
+// Where a partition that Kafka names stands in Layout::partitions. None for an unknown topic or number.
+std::optional<Index> partition_index(const Topic* topic, std::int32_t partition_number);
+
+using NameFilter = std::function<bool(std::string_view)>;
+
+// Takes metadata in the order that a broker gives it.
+class LayoutBuilder {
+ public:
+  void add_broker(Broker broker);
+  void add_topic(std::string name, const TopicId& id, Index partition_count);
+  // Describes a partition of the topic added last. A negative leader means none.
+  void set_partition(std::int32_t partition_number, std::int32_t leader,
+                     std::span<const std::int32_t> replicas, std::size_t in_sync_replicas);
+  Layout finish(std::string cluster_id, const NameFilter& keep_topic) &&;
+
+ private:
+  Layout unsorted_;
+  std::set<BrokerId> replica_holders_;
+};
+
+}  // namespace tidemark::model

@@ -1,0 +1,58 @@
+#include "wire/metadata.hpp"
+
+namespace tidemark::wire {
+namespace {
+
+constexpr std::size_t least_partition_bytes = 18;
+
+void read_partition(Reader& in, model::LayoutBuilder& layout, std::vector<std::int32_t>& replicas) {
+  in.error();  // says no more than the leader does
+  const std::int32_t partition_number = in.int32();
+  const std::int32_t leader = in.int32();
+  in.int32();  // leader epoch
+  replicas.resize(in.array(4));
+  for (std::int32_t& replica : replicas) replica = in.int32();
+  const std::size_t in_sync_replicas = in.array(4);
+  in.raw(4 * in_sync_replicas);
+  in.skip_int32s();  // offline replicas
+  in.end();
+  layout.set_partition(partition_number, leader, replicas, in_sync_replicas);
+}
+
+}  // namespace
+
+Request metadata_request() {
+  Writer out;
+  out.null();                         // all topics
+  out.boolean(false);                 // allow auto topic creation
+  out.boolean(false).boolean(false);  // authorized operations, of the cluster and of topics
+  return fixed_request(model::ApiKey::metadata, {10, 10}, out.end());
+}
+
+model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_topic) {
+  Reader in = reply.body();
+  model::LayoutBuilder layout;
+  in.int32();  // throttle time
+  in.structs([&] {
+    layout.add_broker(
+        {model::BrokerId{in.int32()}, {std::string(in.string()), static_cast<std::uint16_t>(in.int32())}});
+    in.string();  // rack
+  });
+  std::string cluster_id(in.string());
+  in.int32();  // controller
+
+  std::vector<std::int32_t> replicas;
+  in.structs([&] {
+    in.error();  // a topic in error has no partitions
+    std::string name(in.string());
+    const model::TopicId id = in.uuid();
+    in.boolean();  // internal
+    const std::uint32_t partition_count = in.array(least_partition_bytes);
+    layout.add_topic(std::move(name), id, partition_count);
+    for (std::uint32_t i = 0; i < partition_count; ++i) read_partition(in, layout, replicas);
+    in.int32();  // authorized operations
+  });
+  return std::move(layout).finish(std::move(cluster_id), keep_topic);
+}
+
+}  // namespace tidemark::wire
