@@ -1,0 +1,130 @@
+#include "collect/cycle.hpp"
+
+#include <algorithm>
+
+namespace tidemark::collect {
+namespace {
+
+using model::Clock;
+using model::Collector;
+using model::Faults;
+using model::Group;
+using model::Observation;
+
+// Each listed or declared group that the filter keeps, once and in order.
+std::vector<Group> select_groups(std::vector<Group> listed, const Options& options) {
+  std::map<std::string, Group> by_name;
+  for (Group& group : listed) {
+    const auto [entry, is_first] = by_name.try_emplace(group.name, group);
+    // Two brokers claim it, and the one that is out of date cannot be told from the listing.
+    if (!is_first && entry->second.coordinator != group.coordinator) entry->second = {group.name, group.type};
+  }
+  // Some brokers list only the groups that are running.
+  for (const std::string& name : options.declared_groups)
+    by_name.try_emplace(name, Group{name}).first->second.declared = true;
+
+  std::vector<Group> groups;
+  for (auto& [name, group] : by_name) {
+    if (options.groups(name)) groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+std::size_t count_names(const std::vector<Group>& groups) {
+  std::set<std::string_view> names;
+  for (const Group& group : groups) names.insert(group.name);
+  return names.size();
+}
+
+// Returns how many groups are visible, if every broker listed its own.
+std::optional<std::size_t> read_groups(Source& source, const Options& options, Observation& observation,
+                                       Faults& faults) {
+  std::vector<Group> listed = source.list_groups(observation.layout, faults);
+  const auto visible = faults.empty() ? std::optional(count_names(listed)) : std::nullopt;
+  observation.every_group_listed = faults.empty() && observation.layout.missing_brokers.empty();
+  observation.groups = select_groups(std::move(listed), options);
+  source.find_coordinators(observation.groups, faults);
+  if (options.needs.members) source.read_members(observation.groups, faults);
+  return visible;
+}
+
+std::size_t brokers_up(const Source& source, const model::Layout& layout) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      layout.brokers, [&](const model::Broker& broker) { return source.is_up(broker.id); }));
+}
+
+void read_commits(Source& source, Observation& observation, Faults& faults) {
+  const std::size_t up_before = brokers_up(source, observation.layout);
+  observation.commits_at = Clock::now();
+  source.read_commits(observation.layout, observation.groups, faults);
+  if (brokers_up(source, observation.layout) >= up_before) return;
+
+  // The wait for a lost broker has aged the others' commits, which would show as lag. It is skipped now.
+  faults.clear();
+  for (Group& group : observation.groups) group.commits.reset();
+  observation.commits_at = Clock::now();
+  source.read_commits(observation.layout, observation.groups, faults);
+}
+
+void read_offsets(Source& source, const model::Needs& needs, Observation& observation, Faults& faults) {
+  PartitionsByLeader partitions;
+  for (model::Index i = 0; i < observation.layout.partitions.size(); ++i) {
+    if (const auto leader = observation.layout.partitions[i].leader) partitions[*leader].push_back(i);
+  }
+  observation.offsets_at = Clock::now();
+  if (needs.high_watermarks) source.read_offsets(observation.layout, partitions, model::LogEdge::end, faults);
+  if (needs.log_starts) source.read_offsets(observation.layout, partitions, model::LogEdge::start, faults);
+}
+
+void note_unreachable(model::Health& health) {
+  health.up = false;
+  for (auto& [broker, up] : health.brokers) up = false;
+  health.visible_topics.reset();
+  health.visible_groups.reset();
+}
+
+void note_layout(model::Health& health, const Source& source, const Options& options,
+                 const model::Layout& layout) {
+  health.cluster = options.name.value_or(layout.cluster_id);
+  health.up = true;
+  health.visible_topics = layout.visible_topics;
+  health.brokers.clear();
+  for (const model::Broker& broker : layout.brokers) health.brokers[broker.id] = source.is_up(broker.id);
+  for (const model::BrokerId broker : layout.missing_brokers) health.brokers[broker] = false;
+}
+
+}  // namespace
+
+std::optional<Observation> observe(Source& source, const Options& options, Monitor& monitor) {
+  std::optional<model::Layout> layout;
+  monitor.run(Collector::metadata,
+              [&](Faults& faults) { layout = source.read_layout(options.topics, faults); });
+  const bool reached = layout.has_value();
+  Observation observation{.layout = std::move(layout).value_or(model::Layout{})};
+  const auto run_if = [&](bool needed, Collector collector, const std::function<void(Faults&)>& round) {
+    if (needed && reached) monitor.run(collector, round);
+    if (needed && !reached) monitor.skip(collector);
+  };
+
+  const model::Needs& needs = options.needs;
+  std::optional<std::size_t> visible_groups;
+  run_if(needs.groups, Collector::groups,
+         [&](Faults& faults) { visible_groups = read_groups(source, options, observation, faults); });
+  // Commits come before end offsets, so that lag cannot be negative.
+  run_if(needs.commits, Collector::commits,
+         [&](Faults& faults) { read_commits(source, observation, faults); });
+  run_if(needs.high_watermarks || needs.log_starts, Collector::offsets,
+         [&](Faults& faults) { read_offsets(source, needs, observation, faults); });
+
+  if (!reached) {
+    monitor.update(note_unreachable);
+    return std::nullopt;
+  }
+  monitor.update([&](model::Health& health) {
+    note_layout(health, source, options, observation.layout);
+    health.visible_groups = visible_groups;
+  });
+  return observation;
+}
+
+}  // namespace tidemark::collect

@@ -1,0 +1,55 @@
+#include "collect/sizes.hpp"
+
+#include <fmt/core.h>
+
+#include "collect/exchange.hpp"
+#include "wire/describe_log_dirs.hpp"
+
+namespace tidemark::collect {
+namespace {
+
+// One copy's size is unknown unless every leader answered. The disk's counts the replicas that did.
+model::TopicSize sum(std::span<const model::TopicSize> partitions) {
+  model::TopicSize total{.leader_bytes = 0};
+  for (const model::TopicSize& partition : partitions) {
+    total.leader_bytes = total.leader_bytes && partition.leader_bytes
+                             ? std::optional(*total.leader_bytes + *partition.leader_bytes)
+                             : std::nullopt;
+    if (partition.disk_bytes) total.disk_bytes = total.disk_bytes.value_or(0) + *partition.disk_bytes;
+  }
+  return total;
+}
+
+}  // namespace
+
+model::Survey<model::TopicSize> read_sizes(broker::Pool& pool, const model::Layout& layout,
+                                           model::Faults& faults) {
+  model::Survey<model::TopicSize> survey{.at = model::Clock::now()};
+  if (layout.topics.empty()) return survey;
+
+  pool.set_brokers(layout.brokers);
+  std::vector<model::TopicSize> partitions(layout.partitions.size());
+  const wire::Request request = wire::describe_log_dirs_request(layout);
+  Exchange exchange;
+  for (const model::Broker& broker : layout.brokers) {
+    exchange.add(broker.id, request, [&, id = broker.id](const wire::Reply& reply) {
+      const wire::LogDirs dirs = wire::read_describe_log_dirs(reply, layout);
+      add_refusal(faults, request.api, dirs.error, fmt::format("log sizes of broker {}", number(id)));
+      for (const wire::ReplicaSize& replica : dirs.replicas) {
+        model::TopicSize& size = partitions[replica.partition];
+        size.disk_bytes = size.disk_bytes.value_or(0) + replica.bytes;
+        if (!replica.is_future && layout.partitions[replica.partition].leader == id)
+          size.leader_bytes = replica.bytes;
+      }
+    });
+  }
+  exchange.run(pool, faults);
+
+  for (const model::Topic& topic : layout.topics) {
+    survey.topics[topic.name] = {
+        topic.id, sum(std::span(partitions).subspan(topic.first_partition, topic.partition_count))};
+  }
+  return survey;
+}
+
+}  // namespace tidemark::collect

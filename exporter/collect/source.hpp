@@ -1,0 +1,45 @@
+// Where a cycle gets partitions, offsets, commits and members. A failure leaves its facts empty and adds a
+// fault.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+#include "collect/options.hpp"
+#include "model/failure.hpp"
+
+namespace tidemark::collect {
+
+// Indices into Layout::partitions, ascending.
+using PartitionsByLeader = std::map<model::BrokerId, std::vector<model::Index>>;
+
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual std::optional<model::Layout> read_layout(const model::NameFilter& keep_topic,
+                                                   model::Faults& faults) = 0;
+  // A group can come twice while its coordinator moves.
+  virtual std::vector<model::Group> list_groups(const model::Layout& layout, model::Faults& faults) = 0;
+  // For the groups that have no coordinator yet.
+  virtual void find_coordinators(std::span<model::Group> groups, model::Faults& faults) = 0;
+  // `groups` are sorted by name, here and below. For those whose members are not known yet.
+  virtual void read_members(std::span<model::Group> groups, model::Faults& faults) = 0;
+  virtual void read_commits(const model::Layout& layout, std::span<model::Group> groups,
+                            model::Faults& faults) = 0;
+  virtual void read_offsets(model::Layout& layout, const PartitionsByLeader& partitions, model::LogEdge edge,
+                            model::Faults& faults) = 0;
+
+  [[nodiscard]] virtual bool is_up(model::BrokerId broker) const = 0;
+  // Between cycles. Returns early on a stop request.
+  virtual void wait_until(model::Instant time) = 0;
+};
+
+std::unique_ptr<Source> make_native_source(const Options& options, model::RequestObserver on_request,
+                                           std::stop_token stop);
+std::unique_ptr<Source> make_librdkafka_source(const Options& options, model::RequestObserver on_request,
+                                               std::stop_token stop);
+
+}  // namespace tidemark::collect

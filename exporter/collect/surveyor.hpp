@@ -1,0 +1,42 @@
+// Collects log sizes and topic settings on a thread and connections of its own, so that they delay no offset.
+#pragma once
+
+#include <condition_variable>
+#include <thread>
+
+#include "collect/latest.hpp"
+#include "collect/monitor.hpp"
+#include "collect/options.hpp"
+
+namespace tidemark::collect {
+
+class Surveyor {
+ public:
+  // Both must outlive it.
+  Surveyor(const Options& options, Monitor& monitor);
+
+  // Called by each cycle. Starts a round on this layout if one is due, and adds the latest results.
+  void serve(model::Observation& observation);
+  // Called by a cycle that did not reach the cluster.
+  void note_unreachable();
+  void request_stop() { thread_.request_stop(); }
+
+ private:
+  void run(const std::stop_token& stop);
+  void survey_settings(const model::Layout& layout, const std::stop_token& stop, model::Faults& faults);
+
+  const Options& options_;
+  Monitor& monitor_;
+  Latest<model::Survey<model::TopicSize>> sizes_;
+  Latest<model::Survey<model::TopicSettings>> settings_;
+  std::optional<rdkafka::Admin> admin_;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  // Set while a round is asked for or under way.
+  std::shared_ptr<const model::Layout> layout_;
+  std::optional<model::Instant> started_at_;
+  std::jthread thread_;
+};
+
+}  // namespace tidemark::collect

@@ -1,0 +1,181 @@
+#include "rdkafka/topics.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <stdexcept>
+
+#include "model/text.hpp"
+
+namespace tidemark::rdkafka {
+namespace {
+
+// librdkafka's cost is quadratic in the size of both calls.
+constexpr std::size_t partitions_per_call = 500;
+constexpr std::size_t topics_per_call = 5'000;
+
+template <class Item>
+std::span<Item> items(Item* first, int count) {
+  return {first, static_cast<std::size_t>(count)};
+}
+
+template <class Item>
+std::span<Item> batch(std::span<Item> all, std::size_t first, std::size_t size) {
+  return all.subspan(first, std::min(size, all.size() - first));
+}
+
+// None for -1, which means unlimited.
+std::optional<std::int64_t> limit(std::string_view text) {
+  std::int64_t value = -1;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value >= 0 ? std::optional(value) : std::nullopt;
+}
+
+model::TopicSettings settings_of(const rd_kafka_ConfigResource_t* resource) {
+  model::TopicSettings settings;
+  std::size_t count = 0;
+  const rd_kafka_ConfigEntry_t** entries = rd_kafka_ConfigResource_configs(resource, &count);
+  for (const rd_kafka_ConfigEntry_t* entry : std::span(entries, count)) {
+    if (rd_kafka_ConfigEntry_value(entry) == nullptr) continue;
+    const std::string_view name = rd_kafka_ConfigEntry_name(entry);
+    const std::string_view value = rd_kafka_ConfigEntry_value(entry);
+    const auto number = limit(value);
+    if (name == "retention.ms" && number) settings.retention = std::chrono::milliseconds(*number);
+    if (name == "retention.bytes") settings.retention_bytes = number;
+    if (name == "min.insync.replicas") settings.min_insync_replicas = number;
+    if (name == "cleanup.policy") settings.compacted = value.find("compact") != std::string_view::npos;
+  }
+  return settings;
+}
+
+AdminCall describe_configs(std::span<const model::Topic> topics, model::BrokerId broker) {
+  return {broker,
+          [topics](rd_kafka_t* client, const rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* queue) {
+            std::vector<rd_kafka_ConfigResource_t*> resources;
+            for (const model::Topic& topic : topics) {
+              resources.push_back(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic.name.c_str()));
+              // Naming the keys makes the reply a thirteenth of the size.
+              for (const char* key :
+                   {"retention.ms", "retention.bytes", "min.insync.replicas", "cleanup.policy"}) {
+                rd_kafka_ConfigResource_set_config(resources.back(), key, "");
+              }
+            }
+            rd_kafka_DescribeConfigs(client, resources.data(), resources.size(), options, queue);
+            rd_kafka_ConfigResource_destroy_array(resources.data(), resources.size());
+          }};
+}
+
+}  // namespace
+
+model::Result<model::Layout> read_layout(Admin& admin, const model::NameFilter& keep_topic) {
+  const rd_kafka_metadata_t* reply = nullptr;
+  const rd_kafka_resp_err_t error = rd_kafka_metadata(admin.handle(), 1, nullptr, &reply, admin.timeout_ms());
+  if (error != RD_KAFKA_RESP_ERR_NO_ERROR) return admin.explain(error);
+  const Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(reply);
+
+  model::LayoutBuilder layout;
+  for (const auto& broker : items(metadata->brokers, metadata->broker_cnt)) {
+    layout.add_broker({model::BrokerId{broker.id}, {broker.host, static_cast<std::uint16_t>(broker.port)}});
+  }
+  for (const auto& topic : items(metadata->topics, metadata->topic_cnt)) {
+    layout.add_topic(topic.topic, {}, static_cast<model::Index>(topic.partition_cnt));
+    for (const auto& partition : items(topic.partitions, topic.partition_cnt)) {
+      layout.set_partition(partition.id, partition.leader, items(partition.replicas, partition.replica_cnt),
+                           static_cast<std::size_t>(partition.isr_cnt));
+    }
+  }
+  char* id = rd_kafka_clusterid(admin.handle(), 0);
+  std::string cluster_id = id != nullptr ? id : "";
+  rd_kafka_mem_free(admin.handle(), id);
+  return std::move(layout).finish(std::move(cluster_id), keep_topic);
+}
+
+rd_kafka_resp_err_t read_offsets(const Admin& admin, model::Layout& layout,
+                                 std::span<const model::Index> partitions, model::LogEdge edge) {
+  rd_kafka_resp_err_t partition_error = RD_KAFKA_RESP_ERR_NO_ERROR;
+  for (std::size_t first = 0; first < partitions.size(); first += partitions_per_call) {
+    const auto asked = batch(partitions, first, partitions_per_call);
+    const PartitionList list(rd_kafka_topic_partition_list_new(static_cast<int>(asked.size())));
+    for (const model::Index partition : asked) {
+      const model::Topic& topic = layout.topic_of(partition);
+      const auto partition_number = static_cast<std::int32_t>(partition - topic.first_partition);
+      rd_kafka_topic_partition_list_add(list.get(), topic.name.c_str(), partition_number)->offset =
+          static_cast<std::int64_t>(edge);
+    }
+    const rd_kafka_resp_err_t error =
+        rd_kafka_offsets_for_times(admin.handle(), list.get(), admin.timeout_ms());
+    if (error != RD_KAFKA_RESP_ERR_NO_ERROR) return error;
+    for (const auto& answer : items(list->elems, list->cnt)) {
+      const auto partition = model::partition_index(layout.find_topic(answer.topic), answer.partition);
+      if (answer.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+        partition_error = answer.err;
+      } else if (partition && answer.offset >= 0) {
+        layout.partitions[*partition].offset(edge) = answer.offset;
+      }
+    }
+  }
+  return partition_error;
+}
+
+model::Survey<model::TopicSettings> read_settings(Admin& admin, const model::Layout& layout,
+                                                  model::BrokerId broker, model::Faults& faults) {
+  constexpr model::ApiKey api = model::ApiKey::describe_configs;
+  std::vector<AdminCall> calls;
+  for (std::size_t first = 0; first < layout.topics.size(); first += topics_per_call) {
+    calls.push_back(describe_configs(batch(std::span(layout.topics), first, topics_per_call), broker));
+  }
+  model::Survey<model::TopicSettings> survey{.at = model::Clock::now()};
+  for (const auto& result : admin.run(calls)) {
+    if (!result) {
+      faults.push_back({api, result.failure()});
+      continue;
+    }
+    admin.add_error(faults, api, rd_kafka_event_error(result->get()), "topic settings");
+    std::size_t count = 0;
+    const auto** resources = rd_kafka_DescribeConfigs_result_resources(result->get(), &count);
+    for (const rd_kafka_ConfigResource_t* resource : std::span(resources, count)) {
+      const model::Topic* topic = layout.find_topic(rd_kafka_ConfigResource_name(resource));
+      if (topic == nullptr) continue;
+      if (const auto error = rd_kafka_ConfigResource_error(resource); error != RD_KAFKA_RESP_ERR_NO_ERROR) {
+        admin.add_error(faults, api, error, model::named("settings of topic", topic->name));
+      } else {
+        survey.topics[topic->name] = {topic->id, settings_of(resource)};
+      }
+    }
+  }
+  return survey;
+}
+
+void create_topics(Admin& admin, std::span<const NewTopic> topics) {
+  const auto start = [topics](rd_kafka_t* client, const rd_kafka_AdminOptions_t* options,
+                              rd_kafka_queue_t* queue) {
+    std::vector<rd_kafka_NewTopic_t*> requests;
+    for (const NewTopic& topic : topics) {
+      requests.push_back(
+          rd_kafka_NewTopic_new(topic.name.c_str(), topic.partitions, topic.replication_factor, nullptr, 0));
+      for (const auto& [key, value] : topic.settings) {
+        rd_kafka_NewTopic_set_config(requests.back(), key.c_str(), value.c_str());
+      }
+    }
+    rd_kafka_CreateTopics(client, requests.data(), requests.size(), options, queue);
+    rd_kafka_NewTopic_destroy_array(requests.data(), requests.size());
+  };
+  const auto results = admin.run({{std::nullopt, start}});
+  if (!results.front()) throw std::runtime_error(results.front().failure().message);
+  rd_kafka_event_t* event = results.front()->get();
+  if (rd_kafka_event_error(event) != RD_KAFKA_RESP_ERR_NO_ERROR)
+    throw std::runtime_error(rd_kafka_event_error_string(event));
+
+  std::size_t count = 0;
+  const rd_kafka_topic_result_t** outcomes = rd_kafka_CreateTopics_result_topics(event, &count);
+  for (const rd_kafka_topic_result_t* outcome : std::span(outcomes, count)) {
+    const rd_kafka_resp_err_t error = rd_kafka_topic_result_error(outcome);
+    if (error == RD_KAFKA_RESP_ERR_NO_ERROR || error == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) continue;
+    throw std::runtime_error(fmt::format("cannot create {}: {}",
+                                         model::named("topic", rd_kafka_topic_result_name(outcome)),
+                                         rd_kafka_err2str(error)));
+  }
+}
+
+}  // namespace tidemark::rdkafka
