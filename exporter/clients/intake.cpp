@@ -1,0 +1,59 @@
+#include "clients/intake.hpp"
+
+#include <array>
+
+#include "clients/report_format.hpp"
+
+namespace tidemark::clients {
+namespace {
+
+constexpr auto verdict_names = std::to_array<std::string_view>(
+    {"accepted", "stale", "malformed", "too_large", "unauthorized", "over_limit", "busy"});
+
+Receipt receipt_for(Ledger::Outcome outcome) {
+  if (outcome == Ledger::Outcome::accepted) return {Verdict::accepted};
+  if (outcome == Ledger::Outcome::stale)
+    return {Verdict::stale, "ignored: a later report of this instance came first"};
+  return {Verdict::over_limit, "the exporter holds as many clients or counts as it may; see docs/clients.md"};
+}
+
+}  // namespace
+
+Intake::Intake(LedgerRules rules) : ledger_(rules) {
+  for (const std::string_view name : verdict_names) verdicts_[name] = 0;
+}
+
+Receipt Intake::take_reports(std::string_view document) {
+  return take([&] { return parse_reports(document); });
+}
+
+Receipt Intake::take_statistics(std::string_view document, std::string_view query) {
+  return take([&] { return std::vector{parse_statistics(document, parse_sender(query))}; });
+}
+
+Receipt Intake::take(const std::function<std::vector<Report>()>& parse) {
+  Receipt receipt;
+  try {
+    const std::vector<Report> reports = parse();
+    const std::scoped_lock lock(mutex_);
+    receipt = receipt_for(ledger_.add(reports, model::Clock::now()));
+  } catch (const Malformed& error) {
+    receipt = {Verdict::malformed, error.what()};
+  }
+  count(receipt.verdict);
+  return receipt;
+}
+
+void Intake::count(Verdict verdict) {
+  const std::scoped_lock lock(mutex_);
+  ++verdicts_[verdict_names.at(static_cast<std::size_t>(verdict))];
+}
+
+model::Totals Intake::totals() {
+  const std::scoped_lock lock(mutex_);
+  model::Totals totals = ledger_.totals(model::Clock::now());
+  totals.reports = verdicts_;
+  return totals;
+}
+
+}  // namespace tidemark::clients

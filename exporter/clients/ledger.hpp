@@ -1,0 +1,90 @@
+// Merges instances' cumulative reports into counters that never fall. No I/O, no clock, no locks.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "clients/report.hpp"
+#include "model/window.hpp"
+
+namespace tidemark::clients {
+
+struct LedgerRules {
+  model::Duration rate_window = std::chrono::minutes(1);
+  // An instance is forgotten after this much silence.
+  model::Duration expiry = std::chrono::minutes(2);
+  // Whether series are kept apart by the cluster id that clients report.
+  bool by_cluster = true;
+  std::size_t max_instances = 20'000;
+  std::size_t max_readings = 500'000;
+};
+
+class Ledger {
+ public:
+  enum class Outcome : std::uint8_t { accepted, stale, over_limit };
+
+  explicit Ledger(LedgerRules rules) : rules_(rules) {}
+
+  // Past a limit, nothing changes. Stale means that every report is older than one already taken.
+  Outcome add(std::span<const Report> reports, model::Instant now);
+
+  model::Totals totals(model::Instant now);
+
+ private:
+  // One exported counter. It lives as long as an instance refers to it.
+  struct Series {
+    double total = 0;
+    // Already counted from statistics, and about to be reported again by the plugin.
+    double counted_ahead = 0;
+    model::Instant seen_since;
+  };
+
+  // One instance's share of a series.
+  struct Track {
+    std::shared_ptr<Series> series;
+    model::Window window;
+    double contributed = 0;
+  };
+
+  using InstanceKey = std::tuple<std::string, std::string, std::string>;
+  using ReadingKey = std::tuple<model::Measure, std::string, std::string>;
+
+  struct Instance {
+    // Without its readings.
+    Report latest;
+    std::map<ReadingKey, double> values;
+    std::map<std::pair<model::Measure, std::string>, Track> tracks;
+    model::Instant heard_at;
+    // When the latest report was made, on our clock.
+    model::Instant made_at;
+    model::Duration spacing{};
+    model::Instant seen_since;
+    // Its life before the first report is not counted.
+    bool joined_late = false;
+    // For statistics: the plugin's instance for the same client, which counts in its place.
+    std::optional<InstanceKey> twin;
+
+    [[nodiscard]] std::size_t size() const { return values.size() + latest.owned.size(); }
+  };
+
+  static InstanceKey key_of(const Report& report);
+  [[nodiscard]] bool fits(std::span<const Report> reports) const;
+  bool take(const Report& report, model::Instant now);
+  Instance& admit(const Report& report, model::Instant now);
+  void pair_twins(const InstanceKey& key, Instance& instance);
+  Track& track_for(Instance& instance, model::Measure measure, const std::string& subject);
+  void count(Instance& instance, const Report& report, model::Instant made_at, bool is_baseline);
+  void expire(model::Instant now);
+
+  [[nodiscard]] const Instance* twin_of(const Instance& instance) const;
+  void add_counters(model::Totals& totals, model::Instant now) const;
+  void add_gauges(model::Totals& totals) const;
+
+  LedgerRules rules_;
+  std::map<InstanceKey, Instance> instances_;
+  std::map<model::CounterKey, std::shared_ptr<Series>> series_;
+  std::size_t readings_ = 0;
+  model::Instant swept_at_;
+};
+
+}  // namespace tidemark::clients
