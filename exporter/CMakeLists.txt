@@ -7,3 +7,4 @@ tidemark_folder(broker USES wire auth PRIVATE Boost::headers OpenSSL::SSL Thread
 tidemark_folder(rdkafka USES model auth PUBLIC PkgConfig::rdkafka PRIVATE spdlog::spdlog)
 tidemark_folder(collect USES broker rdkafka PRIVATE PkgConfig::re2 spdlog::spdlog)
 tidemark_folder(clients USES model PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+tidemark_folder(metrics USES model PRIVATE PkgConfig::prometheus ZLIB::ZLIB)

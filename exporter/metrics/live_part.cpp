@@ -1,0 +1,200 @@
+#include "metrics/live_part.hpp"
+
+#include <prometheus/collectable.h>
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+#include "model/text.hpp"
+
+namespace tidemark::metrics {
+namespace {
+
+using model::Measure;
+using LabelValues = std::vector<std::string>;
+
+// Gathers samples under the catalogue's definitions.
+class Families {
+ public:
+  explicit Families(const Selection& selection) : selection_(selection) {}
+
+  // Null for a family that is switched off. A value past the family's labels is for `source`.
+  prometheus::ClientMetric* add(Family family, std::string_view cluster, const LabelValues& values) {
+    if (!selection_.has(family)) return nullptr;
+    const Definition& defined = definition(family);
+    prometheus::ClientMetric& metric = samples_[family].emplace_back();
+    if (!cluster.empty()) metric.label.push_back({std::string(cluster_label), model::to_text(cluster)});
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      metric.label.push_back(
+          {std::string(i < defined.labels.size() ? defined.labels[i] : "source"), model::to_text(values[i])});
+    }
+    return &metric;
+  }
+
+  template <class Number>
+  void set(Family family, std::string_view cluster, const LabelValues& values, Number value) {
+    if (auto* metric = add(family, cluster, values))
+      metric->gauge.value = metric->counter.value = static_cast<double>(value);
+  }
+
+  template <class Number>
+  void set(Family family, std::string_view cluster, const LabelValues& values, std::optional<Number> value) {
+    if (value) set(family, cluster, values, *value);
+  }
+
+  std::vector<prometheus::MetricFamily> finish() && {
+    using enum prometheus::MetricType;
+    std::vector<prometheus::MetricFamily> families;
+    for (auto& [family, samples] : samples_) {
+      const Definition& defined = definition(family);
+      const auto type = std::array{Gauge, Counter, Summary}.at(static_cast<std::size_t>(defined.type));
+      families.push_back({std::string(defined.name), std::string(defined.help), type, std::move(samples)});
+    }
+    return families;
+  }
+
+ private:
+  const Selection& selection_;
+  std::map<Family, std::vector<prometheus::ClientMetric>> samples_;
+};
+
+class LivePart final : public prometheus::Collectable {
+ public:
+  LivePart(const LiveFacts& facts, const Selection& selection) : facts_(facts), selection_(selection) {}
+
+  [[nodiscard]] std::vector<prometheus::MetricFamily> Collect() const override {
+    Families out(selection_);
+    for (const auto& [key, counter] : facts_.clients.counters) add_counter(out, key, counter);
+    add_client_gauges(out);
+    if (facts_.clusters.empty()) add_groups_from_clients(out);
+    for (const model::Health& health : facts_.clusters) add_health(out, health);
+    add_process(out);
+    return std::move(out).finish();
+  }
+
+ private:
+  [[nodiscard]] std::string cluster_of(const std::string& reported) const {
+    return facts_.clients_cluster.value_or(reported);
+  }
+
+  void add_counter(Families& out, const model::CounterKey& key, const model::Counter& counter) const {
+    const std::string cluster = cluster_of(key.client.cluster);
+    const auto labels = [&](const LabelValues& more) {
+      LabelValues values{key.client.application, key.client.client_id};
+      values.insert(values.end(), more.begin(), more.end());
+      return values;
+    };
+    const auto add_round_trips = [&](Measure duration, Family summary, Family mean,
+                                     const LabelValues& values) {
+      const auto seconds = facts_.clients.counters.find({duration, key.client, key.group, key.subject});
+      if (seconds == facts_.clients.counters.end()) return;
+      if (auto* metric = out.add(summary, cluster, values)) {
+        metric->summary = {static_cast<std::uint64_t>(std::min(counter.total, 1e19)), seconds->second.total};
+      }
+      if (counter.recent > 0) out.set(mean, cluster, values, 1000 * seconds->second.recent / counter.recent);
+    };
+
+    switch (key.measure) {
+      case Measure::sent:
+        out.set(Family::records_sent, cluster, labels({key.subject}), counter.total);
+        out.set(Family::record_send_rate, cluster, labels({key.subject}), counter.per_second);
+        break;
+      case Measure::failed:
+        out.set(Family::records_failed, cluster, labels({key.subject}), counter.total);
+        out.set(Family::record_error_rate, cluster, labels({key.subject}), counter.per_second);
+        break;
+      case Measure::consumed:
+        out.set(Family::records_consumed, cluster, labels({key.group, key.subject}), counter.total);
+        break;
+      case Measure::errors:
+        out.set(Family::producer_errors, cluster, labels({key.subject}), counter.total);
+        break;
+      case Measure::retried:
+        out.set(Family::records_retried, cluster, labels({}), counter.total);
+        break;
+      case Measure::requests:
+        add_round_trips(Measure::request_seconds, Family::request_duration, Family::request_latency_avg,
+                        labels({}));
+        break;
+      case Measure::commits:
+        add_round_trips(Measure::commit_seconds, Family::commit_duration, Family::commit_latency_avg,
+                        labels({key.group}));
+        break;
+      case Measure::commits_failed:
+        out.set(Family::commits_failed, cluster, labels({key.group}), counter.total);
+        break;
+      case Measure::request_seconds:
+      case Measure::commit_seconds:
+        break;
+    }
+  }
+
+  void add_client_gauges(Families& out) const {
+    for (const auto& [client, records] : facts_.clients.queued) {
+      out.set(Family::queued_records, cluster_of(client.cluster), {client.application, client.client_id},
+              records);
+    }
+    for (const auto& [key, count] : facts_.clients.instances) {
+      const auto& [client, type, source] = key;
+      out.set(Family::client_instances, cluster_of(client.cluster),
+              {client.application, client.client_id, type, source}, count);
+    }
+    for (const auto& [result, count] : facts_.clients.reports)
+      out.set(Family::client_reports, "", {std::string(result)}, count);
+  }
+
+  void add_groups_from_clients(Families& out) const {
+    for (const auto& [key, rate] : facts_.clients.consumed_per_second) {
+      out.set(Family::records_consumed_rate, cluster_of(key.cluster), {key.group, key.topic, "client"}, rate);
+    }
+    for (const auto& [where, records] : facts_.clients.lag) {
+      const auto& [key, partition] = where;
+      out.set(Family::consumer_lag, cluster_of(key.cluster),
+              {key.group, key.topic, std::to_string(partition), "client"}, records);
+    }
+  }
+
+  static void add_health(Families& out, const model::Health& health) {
+    const std::string& cluster = health.cluster;
+    out.set(Family::kafka_up, cluster, {}, health.up);
+    out.set(Family::visible_topics, cluster, {}, health.visible_topics);
+    out.set(Family::visible_groups, cluster, {}, health.visible_groups);
+    for (const auto& [broker, up] : health.brokers)
+      out.set(Family::broker_up, cluster, {std::to_string(number(broker))}, up);
+    for (const auto& [collector, state] : health.collectors) {
+      const LabelValues labels{std::string(name(collector))};
+      out.set(Family::collector_success, cluster, labels, state.success);
+      if (state.duration)
+        out.set(Family::collector_duration, cluster, labels, model::in_seconds(*state.duration));
+      if (state.last_success) {
+        out.set(Family::collector_last_success, cluster, labels,
+                model::in_seconds(state.last_success->time_since_epoch()));
+      }
+    }
+    for (const auto& [api, count] : health.requests)
+      out.set(Family::kafka_requests, cluster, {std::string(api)}, count);
+    for (const auto& [key, count] : health.errors)
+      out.set(Family::kafka_errors, cluster, {std::string(key.first), key.second}, count);
+  }
+
+  void add_process(Families& out) const {
+    out.set(Family::build_info, "", {facts_.version, facts_.librdkafka_version}, 1);
+    out.set(Family::config_reload_successful, "", {}, facts_.config_loaded);
+    out.set(Family::process_cpu, "", {}, facts_.process.cpu_seconds);
+    out.set(Family::process_resident_memory, "", {}, facts_.process.resident_bytes);
+    out.set(Family::process_virtual_memory, "", {}, facts_.process.virtual_bytes);
+    out.set(Family::process_open_fds, "", {}, facts_.process.open_fds);
+    out.set(Family::process_max_fds, "", {}, facts_.process.max_fds);
+    out.set(Family::process_start_time, "", {}, facts_.process.start_time_seconds);
+  }
+
+  const LiveFacts& facts_;
+  const Selection& selection_;
+};
+
+}  // namespace
+
+std::string write_live(const LiveFacts& facts, const Selection& selection) {
+  return prometheus::TextSerializer().Serialize(LivePart(facts, selection).Collect());
+}
+
+}  // namespace tidemark::metrics

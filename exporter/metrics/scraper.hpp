@@ -1,0 +1,27 @@
+// Joins the two parts of a scrape, and renders each set of snapshots only once. For one thread.
+#pragma once
+
+#include "metrics/gzip.hpp"
+#include "metrics/live_part.hpp"
+#include "metrics/snapshot_part.hpp"
+
+namespace tidemark::metrics {
+
+class Scraper {
+ public:
+  explicit Scraper(Selection selection) : selection_(selection) {}
+
+  Pieces scrape(const LiveFacts& live, const Snapshots& snapshots, bool gzip);
+
+ private:
+  [[nodiscard]] bool is_rendered(const Snapshots& snapshots) const;
+
+  Selection selection_;
+  // Weak, so that a replaced snapshot is freed at once.
+  std::vector<std::weak_ptr<const model::Snapshot>> rendered_from_;
+  Deflated rendered_;
+  // The plain text, for as long as a response still holds it.
+  std::weak_ptr<const std::string> plain_;
+};
+
+}  // namespace tidemark::metrics

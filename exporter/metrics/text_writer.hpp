@@ -1,0 +1,63 @@
+// Appends Prometheus's text format straight to a buffer. It gives the same text as prometheus-cpp, at a
+// fraction of the time and memory.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "metrics/catalogue.hpp"
+
+namespace tidemark::metrics {
+
+using TextSink = std::function<void(std::string_view)>;
+
+class TextWriter {
+ public:
+  // The sink gets the text in chunks.
+  explicit TextWriter(TextSink sink) : sink_(std::move(sink)) {}
+
+  // A family without samples leaves no trace.
+  void begin(Family family);
+
+  // Sets the cluster, if not empty, and the family's first labels, for the samples that follow.
+  void select(std::string_view cluster, std::initializer_list<std::string_view> label_values);
+
+  // While muted, samples are counted and not written.
+  void mute(bool muted) { muted_ = muted; }
+  std::size_t take_muted_count();
+
+  // An unknown value has no sample. A `partition` supplies the family's last label.
+  template <class Number>
+  void sample(const std::optional<Number>& value, std::optional<model::Index> partition = std::nullopt) {
+    if (value) sample(*value, partition);
+  }
+  template <std::integral Number>
+  void sample(Number value, std::optional<model::Index> partition = std::nullopt) {
+    if (start_sample(partition)) finish_sample(static_cast<std::int64_t>(value));
+  }
+  void sample(double value, std::optional<model::Index> partition = std::nullopt) {
+    if (start_sample(partition)) finish_sample(value);
+  }
+
+  void flush();
+
+ private:
+  bool start_sample(std::optional<model::Index> partition);
+  void finish_sample(std::int64_t value);
+  void finish_sample(double value);
+  void end_line();
+  void add_label(std::string_view name, std::string_view value);
+
+  TextSink sink_;
+  std::string buffer_;
+  const Definition* family_ = nullptr;
+  bool has_header_ = false;
+  // The name, and the labels so far without their closing brace.
+  std::string prefix_;
+  bool muted_ = false;
+  std::size_t muted_count_ = 0;
+};
+
+}  // namespace tidemark::metrics
