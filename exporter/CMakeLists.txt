@@ -8,3 +8,9 @@ tidemark_folder(rdkafka USES model auth PUBLIC PkgConfig::rdkafka PRIVATE spdlog
 tidemark_folder(collect USES broker rdkafka PRIVATE PkgConfig::re2 spdlog::spdlog)
 tidemark_folder(clients USES model PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
 tidemark_folder(metrics USES model PRIVATE PkgConfig::prometheus ZLIB::ZLIB)
+tidemark_folder(http USES auth PRIVATE Boost::headers Threads::Threads)
+tidemark_folder(config USES collect clients metrics PRIVATE CLI11::CLI11 PkgConfig::re2 PkgConfig::toml)
+tidemark_folder(app USES config http PUBLIC spdlog::spdlog PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(tidemark app/main.cpp)
+target_link_libraries(tidemark PRIVATE tidemark_app)

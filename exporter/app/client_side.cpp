@@ -1,0 +1,93 @@
+#include "app/client_side.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "collect/sleep.hpp"
+
+namespace tidemark::app {
+namespace {
+
+using clients::Receipt;
+using clients::Verdict;
+
+constexpr std::size_t queue_bytes = 2 * clients::max_document_bytes;
+constexpr auto file_poll_interval = std::chrono::seconds(1);
+// Refusals of one kind with less than this between them are one lasting fault.
+constexpr auto quiet_spell = std::chrono::minutes(10);
+
+unsigned status_of(Verdict verdict) {
+  if (verdict == Verdict::malformed) return 400;
+  if (verdict == Verdict::over_limit) return 429;
+  if (verdict == Verdict::busy) return 503;
+  return 200;
+}
+
+Receipt receipt_for_refusal(unsigned status) {
+  if (status == 401)
+    return {Verdict::unauthorized, "its token is wrong; set its TIDEMARK_TOKEN to clients.token"};
+  if (status == 413) return {Verdict::too_large, "it is larger than 32 MB"};
+  return {Verdict::malformed, "it is not a plain HTTP POST"};
+}
+
+}  // namespace
+
+ClientSide::ClientSide(const config::ClientOptions& options, const clients::LedgerRules& rules)
+    : intake_(rules), parser_(queue_bytes) {
+  if (options.stats_files.empty()) return;
+  file_poller_ = std::jthread([files = clients::StatsFiles(options.stats_files, options.expiry, intake_)](
+                                  const std::stop_token& stop) mutable {
+    while (!stop.stop_requested()) {
+      files.poll();
+      collect::sleep_until(model::Clock::now() + file_poll_interval, stop);
+    }
+  });
+}
+
+http::Site ClientSide::site(const model::Address& address, std::string token) {
+  const auto take_reports = [this](const http::Request& request) {
+    return intake_.take_reports(request.body);
+  };
+  const auto take_statistics = [this](const http::Request& request) {
+    return intake_.take_statistics(request.body, request.query);
+  };
+  return {.host = address.host,
+          .port = address.port,
+          .routes = {route("/v1/reports", take_reports), route("/v1/librdkafka-stats", take_statistics)},
+          .max_body_bytes = clients::max_document_bytes,
+          .token = std::move(token),
+          .on_refusal = [this](unsigned status) {
+            const Receipt receipt = receipt_for_refusal(status);
+            intake_.count(receipt.verdict);
+            log_refusal(receipt);
+          }};
+}
+
+http::Route ClientSide::route(std::string path, std::function<Receipt(const http::Request&)> take) {
+  return {http::Route::Method::post, std::move(path),
+          [this, take = std::move(take)](http::Request request, const http::Respond& respond) {
+            const std::size_t cost = request.body.size();
+            auto task = [this, take, respond, posted = std::move(request)] { respond(answer(take(posted))); };
+            if (parser_.try_post(cost, std::move(task))) return;
+            intake_.count(Verdict::busy);
+            respond(answer({Verdict::busy,
+                            "reports arrive faster than they can be read; the next one makes up for it"}));
+          }};
+}
+
+http::Response ClientSide::answer(const Receipt& receipt) {
+  const unsigned status = status_of(receipt.verdict);
+  if (status != 200) log_refusal(receipt);
+  return http::text_response(status, receipt.verdict == Verdict::accepted ? "ok" : receipt.reason);
+}
+
+void ClientSide::log_refusal(const Receipt& receipt) {
+  const std::scoped_lock lock(log_mutex_);
+  const model::Instant now = model::Clock::now();
+  const auto [last, is_first] = last_refusal_.try_emplace(receipt.verdict, now);
+  const bool is_new_fault = is_first || now - last->second > quiet_spell;
+  last->second = now;
+  spdlog::log(is_new_fault ? spdlog::level::warn : spdlog::level::debug, "refused a client's report: {}",
+              receipt.reason);
+}
+
+}  // namespace tidemark::app

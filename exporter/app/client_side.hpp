@@ -1,0 +1,30 @@
+// Feeds the intake from the clients' listener and from statistics files.
+#pragma once
+
+#include "app/worker.hpp"
+#include "config/config.hpp"
+#include "http/server.hpp"
+
+namespace tidemark::app {
+
+class ClientSide {
+ public:
+  ClientSide(const config::ClientOptions& options, const clients::LedgerRules& rules);
+
+  // Its routes refer to this object.
+  http::Site site(const model::Address& address, std::string token);
+  model::Totals totals() { return intake_.totals(); }
+
+ private:
+  http::Route route(std::string path, std::function<clients::Receipt(const http::Request&)> take);
+  http::Response answer(const clients::Receipt& receipt);
+  void log_refusal(const clients::Receipt& receipt);
+
+  clients::Intake intake_;
+  std::mutex log_mutex_;
+  std::map<clients::Verdict, model::Instant> last_refusal_;
+  Worker parser_;
+  std::jthread file_poller_;
+};
+
+}  // namespace tidemark::app

@@ -1,0 +1,13 @@
+// Sends the log to standard error, a line for each message whatever the message holds.
+#pragma once
+
+#include "config/config.hpp"
+
+namespace tidemark::app {
+
+void start_logging(const config::LogOptions& options);
+
+// With control characters escaped, so that it can neither forge a line nor drive a terminal.
+std::string printable(std::string_view message);
+
+}  // namespace tidemark::app

@@ -1,0 +1,154 @@
+#include "config/file.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include "config/values.hpp"
+#include "model/text.hpp"
+#include "rdkafka/properties.hpp"
+
+namespace tidemark::config {
+namespace {
+
+constexpr std::size_t max_file_bytes = std::size_t{8} << 20U;
+// toml++ recurses once for each part of a dotted key, without a limit.
+constexpr std::size_t max_dots_in_a_line = 1000;
+constexpr std::string_view properties_prefix = "kafka.properties.";
+
+std::string read_text(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (char letter = 0; text.size() <= max_file_bytes && file.get(letter);) text += letter;
+  if (!file.is_open() || file.bad()) {
+    throw Error(fmt::format("--config.file: cannot read {}: {}", path.string(),
+                            std::generic_category().message(errno)));
+  }
+  if (text.size() > max_file_bytes) throw Error(fmt::format("{}: larger than 8 MB", path.string()));
+  if (text.find('\0') != std::string::npos)
+    throw Error(fmt::format("{}: not UTF-8 text; save it as that", path.string()));
+  std::size_t dots = 0;
+  for (const char letter : text) {
+    dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
+    if (dots > max_dots_in_a_line)
+      throw Error(fmt::format("{}: a line has more than 1,000 dots; split it", path.string()));
+  }
+  return text;
+}
+
+class FileReader {
+ public:
+  explicit FileReader(std::filesystem::path path) : path_(std::move(path)) {}
+
+  Inputs read(const toml::table& root) && {
+    read_table(root, "");
+    return std::move(inputs_);
+  }
+
+ private:
+  // A key may be dotted, quoted or in a table of its own, and in any letter case: all give the same `key`
+  // here.
+  void read_table(const toml::table& table, const std::string& prefix) {
+    for (const auto& [name, node] : table) {
+      const std::string key = prefix + model::lower_case(name.str());
+      if (key == "groups") {
+        read_groups(node);
+      } else if (node.is_table() && !node.as_table()->empty()) {
+        read_table(*node.as_table(), key + ".");
+      } else if (key.starts_with(properties_prefix)) {
+        const std::string property = rdkafka::canonical_name(key.substr(properties_prefix.size()));
+        if (!inputs_.properties.emplace(property, input(node, key)).second)
+          refuse(node, key, "it is set twice");
+      } else if (!node.is_table() || !is_section(key)) {
+        read_setting(node, key);
+      }
+    }
+  }
+
+  static bool is_section(const std::string& key) {
+    return key + "." == properties_prefix || std::ranges::any_of(settings(), [&](const Setting& setting) {
+             return setting.name.starts_with(key + ".");
+           });
+  }
+
+  void read_setting(const toml::node& node, const std::string& key) {
+    const auto setting = std::ranges::find(settings(), key, &Setting::key);
+    if (setting == settings().end()) refuse_unknown(node, key);
+    const auto [entry, is_first] = inputs_.settings.try_emplace(setting->name);
+    if (!is_first) refuse(node, key, "it is set twice");
+    if (setting->is_list && node.is_array()) {
+      for (const toml::node& item : *node.as_array()) entry->second.push_back(input(item, key));
+    } else {
+      entry->second.push_back(input(node, key));
+    }
+  }
+
+  void read_groups(const toml::node& groups) {
+    if (groups.is_array() && groups.as_array()->empty()) return;
+    if (!groups.is_array_of_tables()) refuse(groups, "groups", "write each entry under [[groups]]");
+    for (const toml::node& group : *groups.as_array()) {
+      if (group.as_table()->empty()) refuse(group, "groups", "an entry needs a name");
+      for (const auto& [name, node] : *group.as_table()) {
+        const std::string key = "groups." + model::lower_case(name.str());
+        if (key != "groups.name") refuse_unknown(node, key);
+        inputs_.group_names.push_back(input(node, key));
+      }
+    }
+  }
+
+  [[nodiscard]] Input input(const toml::node& node, const std::string& key) const {
+    std::string text;
+    if (const auto* string = node.as_string()) {
+      text = string->get();
+    } else if (const auto* integer = node.as_integer()) {
+      text = std::to_string(integer->get());
+    } else if (const auto* real = node.as_floating_point()) {
+      text = fmt::to_string(real->get());
+    } else if (const auto* flag = node.as_boolean()) {
+      text = fmt::to_string(flag->get());
+    } else {
+      refuse(node, key, "it takes one value, such as a string in quotes");
+    }
+    return {{std::move(text), path_.parent_path()}, origin(node, key)};
+  }
+
+  [[nodiscard]] std::string origin(const toml::node& node, const std::string& key) const {
+    return fmt::format("{}:{}: {}", path_.string(), node.source().begin.line, key);
+  }
+
+  [[noreturn]] void refuse(const toml::node& node, const std::string& key, std::string_view reason) const {
+    throw Error(fmt::format("{}: {}", origin(node, key), reason));
+  }
+
+  [[noreturn]] void refuse_unknown(const toml::node& node, const std::string& key) const {
+    std::vector<std::string> keys{"groups.name"};
+    for (const Setting& setting : settings()) keys.push_back(setting.key());
+    for (const char* family : {"sasl.", "ssl.", "security."}) {
+      if (const auto at = key.find(family); at != std::string::npos)
+        keys = {std::string(properties_prefix) + key.substr(at)};
+    }
+    refuse(node, key, fmt::format("unknown key; did you mean {}?", nearest(key, keys)));
+  }
+
+  std::filesystem::path path_;
+  Inputs inputs_;
+};
+
+}  // namespace
+
+Inputs read_file(const std::filesystem::path& path) {
+  try {
+    return FileReader(path).read(toml::parse(read_text(path)));
+  } catch (const toml::parse_error& error) {
+    // What toml++ "saw" can be a part of a password that lacks its quotes.
+    const std::string_view description = error.description();
+    throw Error(fmt::format("{}:{}: not valid TOML at column {}: {}", path.string(),
+                            error.source().begin.line, error.source().begin.column,
+                            description.substr(0, description.find(", saw"))));
+  }
+}
+
+}  // namespace tidemark::config

@@ -1,0 +1,96 @@
+#include "config/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "config/values.hpp"
+#include "rdkafka/properties.hpp"
+
+namespace tidemark::config {
+namespace {
+
+// CLI11 takes `--flag=` to have its value in the next argument.
+std::vector<std::string> reversed_with_empty_values(const std::vector<std::string>& arguments) {
+  std::vector<std::string> split;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
+      split.insert(split.end(), {argument.substr(0, argument.size() - 1), ""});
+    } else {
+      split.push_back(argument);
+    }
+  }
+  return {split.rbegin(), split.rend()};
+}
+
+// A stray argument can be a secret that lost its flag, so only a flag's name is repeated.
+[[noreturn]] void refuse_extra(const std::string& extra, const std::vector<std::string>& arguments,
+                               const CLI::App& app) {
+  if (extra.starts_with('-')) {
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : app.get_options()) flags.push_back(option->get_name());
+    const std::string flag = extra.substr(0, extra.find('='));
+    throw Error(fmt::format("unknown flag {}; did you mean {}?", flag, nearest(flag, flags)));
+  }
+  const auto position = std::ranges::find(arguments, extra) - arguments.begin();
+  if (position == 0) throw Error(fmt::format("unknown command {:?}; see --help", extra));
+  throw Error(fmt::format("argument {} belongs to no flag; see --help", position + 1));
+}
+
+void add_property(Inputs& inputs, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals == 0) throw Error("-X: write it as -X property=value");
+  const std::string name = rdkafka::canonical_name(assignment.substr(0, equals));
+  inputs.properties[name] = {{assignment.substr(equals + 1)}, "-X " + name};
+}
+
+}  // namespace
+
+CommandLine parse_command_line(const std::vector<std::string>& arguments) {
+  CLI::App app("A Prometheus exporter for Apache Kafka.", "tidemark");
+  app.allow_extras();
+  app.get_formatter()->column_width(44);
+  // Every flag takes one value each time that it is given, and may be given again.
+  const auto add = [&](const std::string& flag, std::string_view placeholder, std::string_view help) {
+    return app.add_option(flag)
+        ->description(std::string(help))
+        ->type_name(std::string(placeholder))
+        ->take_all();
+  };
+  const CLI::Option* version = app.add_flag("--version")->description("Print the version and exit.");
+  const CLI::Option* file = add("--config.file", "PATH", "A TOML file of settings. Flags win over it.");
+  const CLI::Option* check = app.add_flag("--config.check")->description("Check the configuration and exit.");
+  const CLI::Option* properties = add("-X", "PROPERTY=VALUE", "A connection property, by librdkafka's name.");
+  std::vector<std::pair<const Setting*, const CLI::Option*>> options;
+  for (const Setting& setting : settings()) {
+    const std::string by_default =
+        setting.default_value.empty() ? "" : fmt::format(" [{}]", setting.default_value);
+    options.emplace_back(&setting, add(fmt::format("--{}", setting.name), setting.placeholder,
+                                       std::string(setting.help) + by_default));
+  }
+
+  CommandLine line;
+  try {
+    app.parse(reversed_with_empty_values(arguments));
+  } catch (const CLI::CallForHelp&) {
+    return {.action = CommandLine::Action::show_help, .help = app.help()};
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what());
+  }
+  if (const auto extras = app.remaining(); !extras.empty()) refuse_extra(extras.front(), arguments, app);
+
+  if (*check) line.action = CommandLine::Action::check_config;
+  if (*version) line.action = CommandLine::Action::show_version;
+  if (*file) line.config_file = file->results().back();
+  for (const std::string& assignment : properties->results()) add_property(line.inputs, assignment);
+  for (const auto& [setting, option] : options) {
+    for (const std::string& text : option->results()) {
+      std::vector<Input>& values = line.inputs.settings[setting->name];
+      if (!setting->is_list) values.clear();
+      values.push_back({{text}, option->get_name()});
+    }
+  }
+  return line;
+}
+
+}  // namespace tidemark::config

@@ -1,0 +1,20 @@
+// Reads the command line.
+#pragma once
+
+#include "config/inputs.hpp"
+
+namespace tidemark::config {
+
+struct CommandLine {
+  enum class Action : std::uint8_t { serve, check_config, show_help, show_version };
+
+  Action action = Action::serve;
+  std::string help;
+  std::filesystem::path config_file;
+  Inputs inputs;
+};
+
+// Without the program's name. Throws Error.
+CommandLine parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace tidemark::config

@@ -1,0 +1,107 @@
+#include "config/load.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "auth/secrets.hpp"
+#include "config/file.hpp"
+#include "config/values.hpp"
+#include "model/text.hpp"
+#include "rdkafka/properties.hpp"
+
+namespace tidemark::config {
+namespace {
+
+// Expands the input's references, and puts its origin in front of whatever `use` finds wrong with it.
+void interpret(const Input& input, const std::function<void(const Value&)>& use) {
+  try {
+    use({auth::expand_references(input.value.text, input.value.directory), input.value.directory});
+  } catch (const std::invalid_argument& error) {
+    throw Error(fmt::format("{}: {}", input.origin, error.what()));
+  }
+}
+
+Inputs merge(const CommandLine& command_line) {
+  Inputs inputs = command_line.inputs;
+  if (!command_line.config_file.empty()) {
+    Inputs from_file = read_file(command_line.config_file);
+    inputs.settings.merge(from_file.settings);
+    inputs.properties.merge(from_file.properties);
+    inputs.group_names = std::move(from_file.group_names);
+  }
+  for (const Setting& setting : settings()) {
+    if (setting.default_value.empty()) continue;
+    inputs.settings.try_emplace(setting.name, std::vector<Input>{{{std::string(setting.default_value)}}});
+  }
+  return inputs;
+}
+
+std::string property_value(const std::string& name, const Value& value) {
+  std::string text = value.text;
+  if (rdkafka::is_path_property(name) && !text.empty() && text != "probe") return value.directory / text;
+  if (name == "sasl.mechanism") {
+    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  }
+  return text;
+}
+
+void apply_properties(const Inputs& inputs, collect::Options& cluster) {
+  for (const auto& property : inputs.properties) {
+    interpret(property.second, [&](const Value& value) {
+      const std::string text = property_value(property.first, value);
+      rdkafka::check_property(property.first, text);
+      cluster.properties[property.first] = text;
+    });
+  }
+  try {
+    if (!cluster.properties.empty()) cluster.security = rdkafka::security_of(cluster.properties);
+  } catch (const std::invalid_argument& error) {
+    throw Error(error.what());
+  }
+}
+
+void check_whole(const Config& config) {
+  if (config.cluster.bootstrap.empty() && !config.clients.enabled()) {
+    throw Error(
+        "nothing to do: give --kafka.server=HOST:PORT, or --clients.listen-address for clients alone; see "
+        "--help");
+  }
+  const auto& address = config.clients.listen_address;
+  if (address && !is_loopback(*address) && config.clients.token.empty()) {
+    throw Error(fmt::format(
+        "clients.listen_address {} is open to other machines; set clients.token, or listen on 127.0.0.1",
+        to_string(*address)));
+  }
+  for (const std::string& group : config.cluster.declared_groups) {
+    if (config.cluster.groups(group)) continue;
+    throw Error(model::named("group", group) +
+                " is declared under [[groups]], but group.filter or group.exclude leaves it out");
+  }
+}
+
+}  // namespace
+
+Config load(const CommandLine& command_line) {
+  Inputs inputs = merge(command_line);
+  Config config;
+  for (const Setting& setting : settings()) {
+    for (const Input& input : inputs.settings[setting.name]) {
+      interpret(input, [&](const Value& value) { setting.apply(config, value); });
+    }
+  }
+  for (const Input& input : inputs.group_names) {
+    interpret(input, [&](const Value& value) {
+      if (value.text.empty()) throw std::invalid_argument("it is empty");
+      config.cluster.declared_groups.push_back(value.text);
+    });
+  }
+  apply_properties(inputs, config.cluster);
+  config.families = metrics::Selection(config.family_filter);
+  config.cluster.needs = config.families.needs();
+  check_whole(config);
+  return config;
+}
+
+}  // namespace tidemark::config

@@ -1,0 +1,137 @@
+#include "config/settings.hpp"
+
+#include <algorithm>
+
+#include "config/values.hpp"
+
+namespace tidemark::config {
+namespace {
+
+using namespace std::chrono_literals;
+using Apply = decltype(Setting::apply);
+
+Apply duration(model::Duration collect::Options::* field, model::Duration least) {
+  return
+      [=](Config& config, const Value& value) { config.cluster.*field = parse_duration(value.text, least); };
+}
+
+Apply pattern(collect::Filter collect::Options::* filter, collect::Pattern collect::Filter::* side) {
+  return [=](Config& config, const Value& value) {
+    (config.cluster.*filter).*side = collect::Pattern(value.text);
+  };
+}
+
+Apply family_pattern(collect::Pattern collect::Filter::* side) {
+  return [=](Config& config, const Value& value) {
+    const collect::Pattern names(value.text);
+    const auto is_matched = [&](const metrics::Definition& family) { return names.is_found_in(family.name); };
+    if (side == &collect::Filter::include && names.is_set() &&
+        std::ranges::none_of(metrics::catalogue(), is_matched)) {
+      throw std::invalid_argument("it matches no family's name; docs/metrics.md lists them");
+    }
+    config.family_filter.*side = names;
+  };
+}
+
+void add_servers(Config& config, const Value& value) {
+  std::ranges::move(parse_servers(value.text), std::back_inserter(config.cluster.bootstrap));
+}
+
+void set_source(Config& config, const Value& value) {
+  const bool is_native = parse_choice(value.text, {"native", "librdkafka"}) == "native";
+  config.cluster.source = is_native ? collect::SourceKind::native : collect::SourceKind::librdkafka;
+}
+
+void set_clients_address(Config& config, const Value& value) {
+  if (!value.text.empty()) config.clients.listen_address = parse_listen_address(value.text);
+}
+
+void set_token(Config& config, const Value& value) {
+  if (!std::ranges::all_of(value.text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+    throw std::invalid_argument("a token is printable ASCII, without spaces");
+  }
+  config.clients.token = value.text;
+}
+
+void add_stats_files(Config& config, const Value& value) {
+  try {
+    config.clients.stats_files.push_back(clients::parse_file_pattern(value.text, value.directory));
+  } catch (const clients::Malformed& error) {
+    throw std::invalid_argument(error.what());
+  }
+}
+
+std::vector<Setting> define_settings() {
+  using collect::Filter;
+  using collect::Options;
+  // clang-format off
+  return {
+      {"kafka.server", "HOST:PORT", "", "A broker to start from. Repeat it, or use commas, for several.",
+       add_servers, true},
+      {"kafka.name", "NAME", "", "The kafka_cluster label; the cluster's id if not set. Empty drops the label.",
+       [](Config& config, const Value& value) { config.cluster.name = value.text; }},
+
+      {"collect.source", "SOURCE", "native", "Who asks for partitions, offsets and groups: native or librdkafka.",
+       set_source},
+      {"collect.interval", "DURATION", "5s", "Mean time between cycles; each gap varies by up to half.",
+       duration(&Options::interval, 50ms)},
+      {"collect.slow-interval", "DURATION", "30s", "Time between readings of topic sizes and settings.",
+       duration(&Options::slow_interval, 50ms)},
+      {"collect.timeout", "DURATION", "10s", "How long a broker has to answer before it is skipped.",
+       duration(&Options::timeout, 100ms)},
+      {"collect.rate-window", "DURATION", "60s", "The time that rates and means cover.",
+       duration(&Options::rate_window, 1s)},
+
+      {"topic.filter", "REGEX", "", "Watch only topics whose name matches.",
+       pattern(&Options::topics, &Filter::include)},
+      {"topic.exclude", "REGEX", "", "Leave out topics whose name matches.",
+       pattern(&Options::topics, &Filter::exclude)},
+      {"group.filter", "REGEX", "", "Watch only groups whose name matches.",
+       pattern(&Options::groups, &Filter::include)},
+      {"group.exclude", "REGEX", "", "Leave out groups whose name matches.",
+       pattern(&Options::groups, &Filter::exclude)},
+      {"group.max-partitions", "COUNT", "1000000", "The most group/partition pairs to export; whole groups go past it.",
+       [](Config& config, const Value& value) { config.cluster.max_group_partitions = parse_count(value.text); }},
+      {"metrics.include", "REGEX", "", "Export only families whose name matches.",
+       family_pattern(&Filter::include)},
+      {"metrics.exclude", "REGEX", "", "Leave out families whose name matches.",
+       family_pattern(&Filter::exclude)},
+
+      {"web.listen-address", "ADDRESS", ":9308", "Where to serve metrics and the health routes.",
+       [](Config& config, const Value& value) { config.web_listen_address = parse_listen_address(value.text); }},
+
+      {"clients.listen-address", "ADDRESS", "", "Where to take clients' reports and statistics. Off if not set.",
+       set_clients_address},
+      {"clients.token", "SECRET", "", "The bearer token that clients must send. Needed off loopback.",
+       set_token},
+      {"clients.stats-files", "GLOB", "", "Files of librdkafka statistics to poll. Repeat it for several.",
+       add_stats_files, true},
+      {"clients.expiry", "DURATION", "2m", "How long a silent client's series stay.",
+       [](Config& config, const Value& value) { config.clients.expiry = parse_duration(value.text, 1s); }},
+
+      {"log.level", "LEVEL", "info", "debug, info, warn or error.",
+       [](Config& config, const Value& value) {
+         config.log.level = parse_choice(value.text, {"debug", "info", "warn", "error"});
+       }},
+      {"log.format", "FORMAT", "text", "text, logfmt or json.",
+       [](Config& config, const Value& value) {
+         config.log.format = parse_choice(value.text, {"text", "logfmt", "json"});
+       }},
+  };
+  // clang-format on
+}
+
+}  // namespace
+
+std::string Setting::key() const {
+  std::string spelled(name);
+  std::ranges::replace(spelled, '-', '_');
+  return spelled;
+}
+
+std::span<const Setting> settings() {
+  static const std::vector<Setting> all = define_settings();
+  return all;
+}
+
+}  // namespace tidemark::config

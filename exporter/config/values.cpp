@@ -1,0 +1,123 @@
+#include "config/values.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <sstream>
+#include <stdexcept>
+
+#include "model/text.hpp"
+
+namespace tidemark::config {
+namespace {
+
+constexpr std::uint16_t default_kafka_port = 9092;
+constexpr double most_seconds = 366 * 86400;
+
+[[noreturn]] void refuse(std::string_view text, std::string_view expected) {
+  throw std::invalid_argument(fmt::format("{:?} is not {}", text, expected));
+}
+
+// None if the text has another shape. A missing port is -1.
+std::optional<std::pair<std::string, int>> split_address(const std::string& text) {
+  static const RE2 shape(R"(\s*(?:\[([[:xdigit:]:.]+(?:%\w+)?)\]|([\w.-]*))(?::(\d{1,5}))?\s*)");
+  std::string ipv6;
+  std::string host;
+  std::string port;
+  if (!RE2::FullMatch(text, shape, &ipv6, &host, &port)) return std::nullopt;
+  const int number = port.empty() ? -1 : std::stoi(port);
+  if (number > 65535) return std::nullopt;
+  return std::pair(ipv6 + host, number);
+}
+
+std::size_t edit_distance(std::string_view one, std::string_view other) {
+  std::vector<std::size_t> row(other.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : one) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == other[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+model::Duration parse_duration(std::string_view text, model::Duration least) {
+  static const RE2 term(R"(\s*(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)\s*)");
+  static const std::map<std::string, double> unit_seconds = {
+      {"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+  const std::string lower = model::lower_case(text);
+  re2::StringPiece rest(lower);
+  double seconds = 0;
+  double amount = 0;
+  std::string unit;
+  while (RE2::Consume(&rest, term, &amount, &unit)) seconds += amount * unit_seconds.at(unit);
+  if (!rest.empty() || text.empty()) refuse(text, "a duration with its unit, such as 500ms, 5s or 1h30m");
+  if (seconds < model::in_seconds(least) || seconds > most_seconds) {
+    refuse(text, fmt::format("between {}s and a year", model::in_seconds(least)));
+  }
+  return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
+
+std::size_t parse_count(std::string_view text) {
+  std::size_t count = 0;
+  if (!RE2::FullMatch(std::string(text), R"((\d+))", &count) || count == 0)
+    refuse(text, "a whole number above 0");
+  return count;
+}
+
+std::string parse_choice(std::string_view text, std::initializer_list<std::string_view> choices) {
+  std::string choice = model::lower_case(text);
+  if (std::ranges::find(choices, choice) == choices.end())
+    refuse(text, fmt::format("one of {}", fmt::join(choices, ", ")));
+  return choice;
+}
+
+std::vector<model::Address> parse_servers(std::string_view text) {
+  if (text.find('@') != std::string_view::npos)
+    throw std::invalid_argument("give HOST:PORT, and credentials as properties");
+  if (text.find("://") != std::string_view::npos)
+    refuse(text, "HOST:PORT; the protocol is the property security.protocol");
+  std::vector<model::Address> servers;
+  std::istringstream list{std::string(text)};
+  for (std::string item; std::getline(list, item, ',');) {
+    const auto address = split_address(item);
+    if (!address || address->first.empty() || address->second == 0) refuse(item, "HOST:PORT");
+    servers.push_back({address->first, address->second < 0 ? default_kafka_port
+                                                           : static_cast<std::uint16_t>(address->second)});
+  }
+  if (servers.empty()) refuse(text, "HOST:PORT");
+  return servers;
+}
+
+model::Address parse_listen_address(std::string_view text) {
+  const auto address = split_address(std::string(text));
+  if (!address || address->second < 0) refuse(text, "HOST:PORT or :PORT");
+  return {address->first, static_cast<std::uint16_t>(address->second)};
+}
+
+bool is_loopback(const model::Address& address) {
+  in_addr ipv4{};
+  in6_addr ipv6{};
+  if (inet_pton(AF_INET, address.host.c_str(), &ipv4) == 1)
+    return ntohl(ipv4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  if (inet_pton(AF_INET6, address.host.c_str(), &ipv6) == 1) return IN6_IS_ADDR_LOOPBACK(&ipv6);
+  return model::lower_case(address.host) == "localhost";
+}
+
+std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  const std::string lower = model::lower_case(word.substr(0, 100));
+  return *std::ranges::min_element(
+      candidates, {}, [&](const std::string& candidate) { return edit_distance(lower, candidate); });
+}
+
+}  // namespace tidemark::config

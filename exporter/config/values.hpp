@@ -1,0 +1,29 @@
+// Parsers for the kinds of value that settings take. Each throws std::invalid_argument, saying what it
+// expects.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/types.hpp"
+
+namespace tidemark::config {
+
+// Such as 500ms, 5s or 1h30m.
+model::Duration parse_duration(std::string_view text, model::Duration least);
+std::size_t parse_count(std::string_view text);
+// Matches in any letter case, and returns the choice.
+std::string parse_choice(std::string_view text, std::initializer_list<std::string_view> choices);
+
+// HOST:PORT or HOST, one or several with commas between them.
+std::vector<model::Address> parse_servers(std::string_view text);
+// HOST:PORT, or :PORT for every interface.
+model::Address parse_listen_address(std::string_view text);
+bool is_loopback(const model::Address& address);
+
+// The candidate that is fewest edits away.
+std::string nearest(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace tidemark::config

@@ -1,0 +1,11 @@
+// The request headers whose values need reading.
+#pragma once
+
+#include <string_view>
+
+namespace tidemark::http {
+
+bool accepts_gzip(std::string_view accept_encoding);
+bool bears_token(std::string_view authorization, std::string_view token);
+
+}  // namespace tidemark::http

@@ -1,0 +1,301 @@
+#include "http/server.hpp"
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http.hpp>
+#include <list>
+#include <sstream>
+#include <thread>
+
+#include "http/headers.hpp"
+
+namespace tidemark::http {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using asio::awaitable;
+using asio::ip::tcp;
+using beast::http::field;
+using beast::http::verb;
+using Parser = beast::http::request_parser<beast::http::string_body>;
+using Head = Parser::value_type;
+
+constexpr std::uint32_t max_header_bytes = 16U << 10U;
+constexpr std::size_t max_connections = 400;
+// Longer than any usual scrape interval, so that Prometheus keeps its connection.
+constexpr auto idle_timeout = std::chrono::seconds(150);
+constexpr auto transfer_timeout = std::chrono::seconds(30);
+constexpr auto linger_timeout = std::chrono::seconds(2);
+constexpr auto error_as_value = asio::as_tuple(asio::use_awaitable);
+
+class Session;
+
+struct Listener {
+  Site site;
+  // Least recently active first.
+  std::list<Session*> sessions;
+};
+
+std::string_view view(beast::string_view text) { return {text.data(), text.size()}; }
+
+class Session {
+ public:
+  Session(tcp::socket socket, Listener& listener)
+      : stream_(std::move(socket)),
+        listener_(listener),
+        place_(listener.sessions.insert(listener.sessions.end(), this)) {}
+  ~Session() { leave(); }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  static awaitable<void> run(std::unique_ptr<Session> self) {
+    // GCC 12 miscompiles a co_await in a loop's condition.
+    for (bool goes_on = true; goes_on;) goes_on = co_await self->serve_one();
+    co_await self->linger();
+  }
+
+  void evict() {
+    leave();
+    stream_.close();
+  }
+
+ private:
+  void leave() {
+    if (place_) listener_.sessions.erase(*place_);
+    place_.reset();
+  }
+
+  // Returns whether the connection goes on.
+  awaitable<bool> serve_one() {
+    Parser parser;
+    parser.header_limit(max_header_bytes);
+    parser.body_limit(listener_.site.max_body_bytes);
+    stream_.expires_after(idle_timeout);
+    beast::error_code error =
+        std::get<0>(co_await beast::http::async_read_header(stream_, buffer_, parser, error_as_value));
+    if (place_) listener_.sessions.splice(listener_.sessions.end(), listener_.sessions, *place_);
+    stream_.expires_after(transfer_timeout);
+
+    Head& head = parser.get();
+    const Route* route = find_route(head);
+    std::optional<Response> response = error ? std::nullopt : check(head, route);
+    if (!error && !response && !parser.is_done()) error = co_await read_body(parser);
+    if (error) {
+      response = explain(error);
+      if (!response) co_return false;
+    }
+    if (!response) {
+      response = co_await call(*route, head);
+    } else if (route != nullptr && head.method() == verb::post && listener_.site.on_refusal) {
+      listener_.site.on_refusal(response->status);
+    }
+    const bool keep_alive = !error && parser.is_done() && head.keep_alive();
+    co_await write(*response, head, route, keep_alive);
+    co_return keep_alive;
+  }
+
+  [[nodiscard]] const Route* find_route(const Head& head) const {
+    const std::string_view target = view(head.target());
+    const auto& routes = listener_.site.routes;
+    const auto found = std::ranges::find(routes, target.substr(0, target.find('?')), &Route::path);
+    return found == routes.end() ? nullptr : &*found;
+  }
+
+  // The refusal that the header alone calls for, if any.
+  [[nodiscard]] std::optional<Response> check(const Head& head, const Route* route) const {
+    if (route == nullptr) return text_response(404, "not found");
+    if (route->method == Route::Method::get) {
+      if (head.method() == verb::get || head.method() == verb::head) return std::nullopt;
+      return text_response(405, "use GET");
+    }
+    if (head.method() != verb::post) return text_response(405, "use POST");
+    const std::string& token = listener_.site.token;
+    if (!token.empty() && !bears_token(view(head[field::authorization]), token)) {
+      return text_response(401, "send the exporter's clients.token as Authorization: Bearer");
+    }
+    if (!head[field::content_encoding].empty() &&
+        !beast::iequals(head[field::content_encoding], "identity")) {
+      return text_response(415, "send the body without Content-Encoding");
+    }
+    return std::nullopt;
+  }
+
+  // None when the peer is gone, or has only fallen silent.
+  [[nodiscard]] std::optional<Response> explain(const beast::error_code& error) const {
+    using Error = beast::http::error;
+    if (error == Error::body_limit) {
+      return text_response(
+          413, "the body is larger than " + std::to_string(listener_.site.max_body_bytes) + " bytes");
+    }
+    if (error == Error::header_limit) return text_response(431, "the header is larger than 16 kB");
+    if (error == Error::end_of_stream || error.category() != make_error_code(Error::end_of_stream).category())
+      return std::nullopt;
+    return text_response(400, "malformed HTTP: " + error.message());
+  }
+
+  awaitable<beast::error_code> read_body(Parser& parser) {
+    if (beast::iequals(parser.get()[field::expect], "100-continue")) {
+      const std::vector<asio::const_buffer> proceed{
+          asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n"))};
+      co_await asio::async_write(stream_, proceed, error_as_value);
+    }
+    // Beast reads no more at a time than the buffer has room for.
+    buffer_.reserve(std::size_t{64} << 10U);
+    co_return std::get<0>(co_await beast::http::async_read(stream_, buffer_, parser, error_as_value));
+  }
+
+  awaitable<Response> call(const Route& route, Head& head) {
+    struct Pending {
+      asio::steady_timer wakeup;
+      Response response;
+    };
+    const auto pending =
+        std::make_shared<Pending>(Pending{{stream_.get_executor(), asio::steady_timer::time_point::max()}});
+    const std::string_view target = view(head.target());
+    route.handle({.query = std::string(target.substr(std::min(route.path.size() + 1, target.size()))),
+                  .body = std::move(head.body()),
+                  .accepts_gzip = accepts_gzip(view(head[field::accept_encoding]))},
+                 [weak = std::weak_ptr(pending), executor = stream_.get_executor()](Response response) {
+                   asio::post(executor, [weak, given = std::move(response)]() mutable {
+                     const auto waiting = weak.lock();
+                     if (!waiting) return;
+                     waiting->response = std::move(given);
+                     waiting->wakeup.cancel();
+                   });
+                 });
+    co_await pending->wakeup.async_wait(error_as_value);
+    co_return std::move(pending->response);
+  }
+
+  awaitable<void> write(const Response& response, const Head& head, const Route* route, bool keep_alive) {
+    beast::http::response<beast::http::empty_body> reply(beast::http::int_to_status(response.status),
+                                                         head.version());
+    std::vector<asio::const_buffer> pieces(1);
+    for (const auto& piece : response.body) pieces.push_back(asio::buffer(*piece));
+    if (response.status != 204) {
+      reply.content_length(asio::buffer_size(pieces));
+      reply.set(field::content_type, response.content_type);
+      reply.set("X-Content-Type-Options", "nosniff");
+    }
+    if (response.gzipped) reply.set(field::content_encoding, "gzip");
+    if (response.status == 200) reply.set(field::vary, "Accept-Encoding");
+    if (response.status == 401) reply.set(field::www_authenticate, "Bearer");
+    if (response.status == 405 && route != nullptr)
+      reply.set(field::allow, route->method == Route::Method::get ? "GET, HEAD" : "POST");
+    reply.keep_alive(keep_alive);
+
+    const std::string header = (std::ostringstream() << reply.base()).str();
+    pieces.front() = asio::buffer(header);
+    if (head.method() == verb::head) pieces.resize(1);
+    stream_.expires_after(transfer_timeout);
+    co_await asio::async_write(stream_, pieces, error_as_value);
+  }
+
+  // Closing with input unread would reset the connection, and the peer would not see why it was refused.
+  awaitable<void> linger() {
+    beast::error_code error;
+    std::ignore = stream_.socket().shutdown(tcp::socket::shutdown_send, error);
+    stream_.expires_after(linger_timeout);
+    buffer_.clear();
+    while (!error)
+      error =
+          std::get<0>(co_await stream_.async_read_some(buffer_.prepare(max_header_bytes), error_as_value));
+  }
+
+  beast::tcp_stream stream_;
+  beast::flat_buffer buffer_;
+  Listener& listener_;
+  std::optional<std::list<Session*>::iterator> place_;
+};
+
+awaitable<void> accept_all(tcp::acceptor acceptor, Listener& listener) {
+  asio::steady_timer pause(acceptor.get_executor());
+  while (true) {
+    auto [error, socket] = co_await acceptor.async_accept(error_as_value);
+    if (error) {
+      // Out of descriptors, most likely; accepting again at once would spin.
+      pause.expires_after(std::chrono::milliseconds(100));
+      co_await pause.async_wait(error_as_value);
+      continue;
+    }
+    // The connection that has been quiet for longest makes room, so idle ones cannot lock a scraper out.
+    if (listener.sessions.size() >= max_connections) listener.sessions.front()->evict();
+    std::ignore = socket.set_option(tcp::no_delay(true), error);
+    asio::co_spawn(acceptor.get_executor(),
+                   Session::run(std::make_unique<Session>(std::move(socket), listener)), asio::detached);
+  }
+}
+
+tcp::acceptor open_acceptor(asio::io_context& io, const Site& site) {
+  tcp::acceptor acceptor(io);
+  tcp::endpoint endpoint(tcp::v6(), site.port);
+  if (site.host.empty()) {
+    beast::error_code no_ipv6;
+    if (acceptor.open(tcp::v6(), no_ipv6)) {
+      endpoint = {tcp::v4(), site.port};
+    } else {
+      acceptor.set_option(asio::ip::v6_only(false));
+    }
+  } else {
+    // IPv4 comes first, because that is what clients are told to use for localhost.
+    const auto found =
+        tcp::resolver(io).resolve(site.host, std::to_string(site.port), tcp::resolver::numeric_service);
+    const auto ipv4 = std::find_if(found.begin(), found.end(),
+                                   [](const auto& entry) { return entry.endpoint().address().is_v4(); });
+    endpoint = ipv4 != found.end() ? *ipv4 : *found.begin();
+  }
+  if (!acceptor.is_open()) acceptor.open(endpoint.protocol());
+  acceptor.set_option(tcp::acceptor::reuse_address(true));
+  acceptor.bind(endpoint);
+  acceptor.listen();
+  return acceptor;
+}
+
+}  // namespace
+
+Response text_response(unsigned status, std::string text) {
+  return {.status = status, .body = {std::make_shared<const std::string>(std::move(text) + "\n")}};
+}
+
+struct Server::State {
+  // First, so that they outlive the sessions that the context destroys.
+  std::list<Listener> listeners;
+  asio::io_context io{1};
+  std::jthread thread;
+};
+
+Server::Server() : state_(std::make_unique<State>()) {}
+
+Server::~Server() { stop(); }
+
+std::uint16_t Server::listen(Site site) {
+  try {
+    tcp::acceptor acceptor = open_acceptor(state_->io, site);
+    const std::uint16_t port = acceptor.local_endpoint().port();
+    state_->listeners.push_back({std::move(site)});
+    asio::co_spawn(state_->io, accept_all(std::move(acceptor), state_->listeners.back()), asio::detached);
+    return port;
+  } catch (const boost::system::system_error& error) {
+    throw std::runtime_error(error.code().message());
+  }
+}
+
+void Server::start() {
+  state_->thread = std::jthread([this] { state_->io.run(); });
+}
+
+void Server::stop() {
+  state_->io.stop();
+  state_->thread = {};
+}
+
+}  // namespace tidemark::http

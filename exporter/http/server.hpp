@@ -1,0 +1,70 @@
+// An HTTP/1.1 server on one thread. Its routes are passed in.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark::http {
+
+struct Request {
+  std::string query;
+  std::string body;
+  bool accepts_gzip = false;
+};
+
+struct Response {
+  unsigned status = 200;
+  std::string content_type = "text/plain; charset=utf-8";
+  bool gzipped = false;
+  // Sent one after another. Shared, so that many responses can hold one copy.
+  std::vector<std::shared_ptr<const std::string>> body;
+};
+
+Response text_response(unsigned status, std::string text);
+
+// To be called once, from any thread.
+using Respond = std::function<void(Response)>;
+
+struct Route {
+  enum class Method : std::uint8_t { get, post };
+
+  Method method{};
+  std::string path;
+  // Runs on the server's thread, so it hands slow work to another.
+  std::function<void(Request, Respond)> handle;
+};
+
+struct Site {
+  // Empty for every interface.
+  std::string host;
+  std::uint16_t port = 0;
+  std::vector<Route> routes;
+  std::size_t max_body_bytes = 0;
+  // If set, a POST needs it as its bearer token.
+  std::string token;
+  // Told the status of each POST that is turned away before its route sees it.
+  std::function<void(unsigned)> on_refusal;
+};
+
+class Server {
+ public:
+  Server();
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  // Returns the port, which the system chooses if the site's is 0. Throws std::runtime_error.
+  std::uint16_t listen(Site site);
+  void start();
+  // No route is called after this returns.
+  void stop();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tidemark::http
