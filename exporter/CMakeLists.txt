@@ -14,3 +14,9 @@ tidemark_folder(app USES config http PUBLIC spdlog::spdlog PRIVATE nlohmann_json
 
 add_executable(tidemark app/main.cpp)
 target_link_libraries(tidemark PRIVATE tidemark_app)
+
+tidemark_folder(demo USES rdkafka)
+add_executable(tidemark-workload demo/main.cpp)
+target_link_libraries(tidemark-workload PRIVATE tidemark_demo)
+
+add_subdirectory(reporters/plugin)

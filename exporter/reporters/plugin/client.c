@@ -1,0 +1,57 @@
+#include "client.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+static int64_t clock_us(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return ((int64_t)now.tv_sec * 1000000) + (now.tv_nsec / 1000);
+}
+
+int64_t monotonic_us(void) { return clock_us(CLOCK_MONOTONIC); }
+
+static void read_property(const struct host* host, const rd_kafka_conf_t* conf, const char* property,
+                          char value[static name_capacity]) {
+  size_t size = name_capacity;
+  if (host->conf_get(conf, property, value, &size) != RD_KAFKA_CONF_OK) value[0] = '\0';
+  value[name_capacity - 1] = '\0';
+}
+
+struct client* client_new(const struct host* host, rd_kafka_t* handle, const rd_kafka_conf_t* conf) {
+  const int64_t created_us = monotonic_us();
+  struct client* client = calloc(1, sizeof *client);
+  if (client == NULL) return NULL;
+  client->host = *host;
+  client->is_producer = host->type(handle) == RD_KAFKA_PRODUCER;
+  client->process = getpid();
+  client->created_us = created_us;
+  read_property(host, conf, "client.id", client->client_id);
+  read_property(host, conf, "group.id", client->group);
+  (void)snprintf(client->handle_name, name_capacity, "%s", host->name(handle));
+
+  static atomic_uint serial;
+  char machine[65] = "";
+  (void)gethostname(machine, sizeof machine - 1);
+  (void)snprintf(client->instance, sizeof client->instance, "%s/%d/%u/%" PRId64, machine, client->process,
+                 atomic_fetch_add(&serial, 1), clock_us(CLOCK_REALTIME));
+  return client;
+}
+
+void client_free(struct client* client) {
+  tallies_free(&client->topics);
+  tallies_free(&client->errors);
+  free(client);
+}
+
+void client_learn_cluster_id(struct client* client) {
+  rd_kafka_t* handle = atomic_load(&client->handle);
+  if (handle == NULL || client->cluster_id[0] != '\0') return;
+  char* id = client->host.clusterid(handle, 0);
+  if (id == NULL) return;
+  (void)snprintf(client->cluster_id, name_capacity, "%s", id);
+  client->host.mem_free(handle, id);
+}

@@ -1,0 +1,32 @@
+// Counts by name, which many threads update without a lock. Entries are only ever added.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum { tally_buckets = 256, tally_max_names = 10000 };
+
+typedef _Atomic uint64_t count_t;
+
+struct tally {
+  struct tally* next;
+  count_t accepted;
+  // Delivered or consumed.
+  count_t succeeded;
+  count_t failed;
+  char name[];
+};
+
+// Ready when zeroed.
+struct tallies {
+  _Atomic(struct tally*) buckets[tally_buckets];
+  atomic_uint size;
+};
+
+// Adds the name if it is new. NULL when there is no room.
+struct tally* tallies_find(struct tallies* tallies, const char* name);
+void tallies_free(struct tallies* tallies);
+
+static inline void count_add(count_t* count, uint64_t amount) {
+  atomic_fetch_add_explicit(count, amount, memory_order_relaxed);
+}
