@@ -25,24 +25,29 @@ std::vector<std::string> expand(const std::string& pattern) {
   return paths;
 }
 
-// A file is rewritten with one document, or has one appended per line. Either way, the last document starts
-// on the last line that starts with a brace. None if it is too large.
+bool looks_whole(std::string_view document) {
+  return !document.empty() && std::ranges::count(document, '{') <= std::ranges::count(document, '}');
+}
+
+// A file is rewritten with one document, or has one appended per line. Either way, a document starts where a
+// line starts with a brace. None if it is too large.
 std::optional<std::string> last_document(std::istream& file, std::uintmax_t size) {
   for (std::uintmax_t wanted = first_tail_bytes;; wanted *= 8) {
-    const std::uintmax_t length = std::min<std::uintmax_t>({wanted, size, max_document_bytes});
+    const auto length = std::min<std::uintmax_t>({wanted, size, max_document_bytes});
     std::string tail(length, '\0');
     file.seekg(static_cast<std::streamoff>(size - length));
     file.read(tail.data(), static_cast<std::streamsize>(length));
     tail.resize(static_cast<std::size_t>(file.gcount()));
-    if (const std::size_t start = tail.rfind("\n{"); start != std::string::npos)
-      return tail.substr(start + 1);
+    std::size_t start = tail.rfind("\n{");
+    // A writer that buffers its output always has its newest document half written.
+    if (start != std::string::npos && !looks_whole(std::string_view(tail).substr(start))) {
+      tail.resize(start);
+      start = tail.rfind("\n{");
+    }
+    if (start != std::string::npos) return tail.substr(start + 1);
     if (length == size) return tail;
     if (length == max_document_bytes) return std::nullopt;
   }
-}
-
-bool looks_whole(std::string_view document) {
-  return std::ranges::count(document, '{') <= std::ranges::count(document, '}') && !document.empty();
 }
 
 std::string escape_glob(const std::string& path) {

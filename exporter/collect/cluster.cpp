@@ -61,6 +61,10 @@ void Cluster::run() {
         spdlog::info("watching {}: {} brokers, {} topics, {} groups",
                      model::named("cluster", layout.cluster_id), layout.brokers.size(), layout.topics.size(),
                      observation->groups.size());
+        if (layout.visible_topics == 0) {
+          spdlog::info(
+              "no topic is visible; if there are any, grant Describe on them to the exporter's user");
+        }
       }
       surveyor_.serve(*observation);
       model::Snapshot snapshot = model::advance(history, std::move(*observation), rules, Clock::now());

@@ -34,7 +34,10 @@ model::Survey<model::TopicSize> read_sizes(broker::Pool& pool, const model::Layo
   for (const model::Broker& broker : layout.brokers) {
     exchange.add(broker.id, request, [&, id = broker.id](const wire::Reply& reply) {
       const wire::LogDirs dirs = wire::read_describe_log_dirs(reply, layout);
-      add_refusal(faults, request.api, dirs.error, fmt::format("log sizes of broker {}", number(id)));
+      // A missing right is one fault, not one for each broker.
+      const bool is_denied = dirs.error == model::ErrorCode::cluster_authorization_failed;
+      add_refusal(faults, request.api, dirs.error,
+                  is_denied ? "log sizes" : fmt::format("log sizes of broker {}", number(id)));
       for (const wire::ReplicaSize& replica : dirs.replicas) {
         model::TopicSize& size = partitions[replica.partition];
         size.disk_bytes = size.disk_bytes.value_or(0) + replica.bytes;

@@ -31,7 +31,6 @@ struct client* client_new(const struct host* host, rd_kafka_t* handle, const rd_
   client->created_us = created_us;
   read_property(host, conf, "client.id", client->client_id);
   read_property(host, conf, "group.id", client->group);
-  (void)snprintf(client->handle_name, name_capacity, "%s", host->name(handle));
 
   static atomic_uint serial;
   char machine[65] = "";
@@ -47,9 +46,10 @@ void client_free(struct client* client) {
   free(client);
 }
 
-void client_learn_cluster_id(struct client* client) {
+void client_ask_handle(struct client* client) {
   rd_kafka_t* handle = atomic_load(&client->handle);
   if (handle == NULL || client->cluster_id[0] != '\0') return;
+  (void)snprintf(client->handle_name, name_capacity, "%s", client->host.name(handle));
   char* id = client->host.clusterid(handle, 0);
   if (id == NULL) return;
   (void)snprintf(client->cluster_id, name_capacity, "%s", id);

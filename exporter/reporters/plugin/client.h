@@ -15,7 +15,7 @@ struct client {
   pid_t process;
   int64_t created_us;
   char instance[128];
-  char handle_name[name_capacity];
+
   char client_id[name_capacity];
   char group[name_capacity];
 
@@ -32,6 +32,8 @@ struct client {
   // Under the sender's lock.
   struct client* next;
   bool closed;
+  // Empty until librdkafka has finished making the client.
+  char handle_name[name_capacity];
   char cluster_id[name_capacity];
 };
 
@@ -41,5 +43,5 @@ int64_t monotonic_us(void);
 struct client* client_new(const struct host* host, rd_kafka_t* handle, const rd_kafka_conf_t* conf);
 void client_free(struct client* client);
 
-// Never waits for a broker.
-void client_learn_cluster_id(struct client* client);
+// Fills in the handle's name and the cluster's id, once they are known. Never waits for a broker.
+void client_ask_handle(struct client* client);

@@ -98,7 +98,7 @@ static rd_kafka_resp_err_t on_thread_start(rd_kafka_t* handle, rd_kafka_thread_t
                                            void* opaque) {
   struct client* client = opaque;
   is_broker_thread = type == RD_KAFKA_THREAD_BROKER;
-  // In on_new the handle's locks did not exist yet.
+  // In on_new the handle had neither its name nor its locks.
   if (type == RD_KAFKA_THREAD_MAIN) atomic_store(&client->handle, handle);
   return HOOK_DONE;
 }

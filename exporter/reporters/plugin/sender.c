@@ -65,8 +65,10 @@ static struct report gather(bool everyone) {
   report_begin(&report, sender.destination.application);
   for (struct client** link = &sender.clients; *link != NULL;) {
     struct client* client = *link;
-    client_learn_cluster_id(client);
-    if (everyone || client->closed) report_add(&report, client, client->closed || sender.exiting);
+    client_ask_handle(client);
+    if (client->handle_name[0] != '\0' && (everyone || client->closed)) {
+      report_add(&report, client, client->closed || sender.exiting);
+    }
     if (client->closed) {
       *link = client->next;
       client_free(client);
@@ -161,7 +163,7 @@ void sender_add(struct client* client) {
 
 void sender_release_handle(struct client* client) {
   pthread_mutex_lock(&sender.lock);
-  client_learn_cluster_id(client);
+  client_ask_handle(client);
   atomic_store(&client->handle, NULL);
   pthread_mutex_unlock(&sender.lock);
 }
