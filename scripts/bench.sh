@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# The exporter's cost on the demo, beside the broker's and Prometheus's in the same two minutes.
+set -euo pipefail
+# shellcheck source=scripts/stack.sh
+source "$(dirname "$0")/stack.sh"
+
+warm_up_seconds=20
+seconds=120
+
+cpu_ticks() { awk '{ print $14 + $15 }' "/proc/${pids[$1]}/stat"; }
+
+start_stack
+step "Measuring for $seconds s, after $warm_up_seconds s of warming up"
+sleep "$warm_up_seconds"
+declare -A before
+for name in tidemark prometheus kafka; do before[$name]=$(cpu_ticks "$name"); done
+sleep "$seconds"
+require_running
+
+printf '%-12s %12s %14s\n' '' '% of a core' 'peak RSS, MB'
+for name in tidemark prometheus kafka; do
+  LC_ALL=C awk -v name="$name" -v ticks=$(($(cpu_ticks "$name") - before[$name])) -v span=$((seconds * $(getconf CLK_TCK))) \
+    '/^VmHWM/ { printf "%-12s %12.2f %14.1f\n", name, 100 * ticks / span, $2 * 1024 / 1e6 }' "/proc/${pids[$name]}/status"
+done

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Fetches the real servers and libraries that the demo and the tests run against, into build/tools.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# shellcheck disable=SC2034 # for the scripts that source this one
+tool_packages=(ca-certificates curl default-jre-headless maven)
+
+# fetch NAME FUNCTION: the function fills a directory, which becomes build/tools/NAME only when it is whole.
+fetch() {
+  [[ -d $tools/$1 ]] && return
+  step "Fetching $1"
+  rm -rf "$tools/$1.part"
+  mkdir -p "$tools/$1.part"
+  "$2" "$tools/$1.part"
+  mv "$tools/$1.part" "$tools/$1"
+}
+
+download_kafka() {
+  quietly mvn -B -f "$root/scripts/kafka.pom.xml" dependency:copy-dependencies -DoutputDirectory="$1"
+}
+
+# Unpacked, because installing Debian's package would also start a system service.
+download_prometheus() (
+  cd "$1" || exit
+  apt-cache show prometheus >/dev/null 2>&1 || as_root apt-get update
+  local web_assets package
+  mapfile -t web_assets < <(apt-cache depends --recurse --important prometheus | grep -E '^(libjs|fonts)-')
+  quietly apt-get download prometheus "${web_assets[@]}"
+  for package in *.deb; do dpkg-deb --extract "$package" .; done
+  rm ./*.deb
+)
+
+# Debian 12's librdkafka cannot log in to Kafka 4 with SCRAM. Its makers' wheel carries a current one.
+download_librdkafka() (
+  cd "$1" || exit
+  quietly python3 -m pip install --no-deps --only-binary :all: --target . 'confluent-kafka==2.16.2'
+  ln -s confluent_kafka.libs/librdkafka-*.so.1 librdkafka.so.1
+)

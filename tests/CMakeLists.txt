@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+find_package(CURL REQUIRED)
+
+# Tests spend their time waiting for Kafka, so they are compiled for a quick build.
+add_compile_options(-O0 -g0)
+add_compile_definitions(TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIDEMARK_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC tidemark_rdkafka tidemark_wire GTest::gmock_main PRIVATE CURL::libcurl)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*/*.cpp)
+add_executable(unit-tests ${unit_sources})
+target_link_libraries(unit-tests PRIVATE test_support tidemark_app PkgConfig::prometheus ZLIB::ZLIB)
+
+add_executable(plugin-host hosts/plugin_host.cpp)
+target_link_libraries(plugin-host PRIVATE tidemark_rdkafka)
+
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
+add_executable(e2e-tests ${e2e_sources})
+target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker)
+add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-workload plugin-host)

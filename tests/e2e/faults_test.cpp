@@ -1,0 +1,135 @@
+// The exporter stays up, and a failure costs only the facts that depended on it.
+#include <csignal>
+
+#include "support/detour.hpp"
+#include "support/scene.hpp"
+
+namespace tidemark::test {
+namespace {
+
+using model::ApiKey;
+
+TEST(Faults, KafkaMayBeDownAtTheStartAndAgainLater) {
+  const std::string topic = create_topic();
+  Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic});
+  EXPECT_EQ(exporter.after_cycles(3).value("tidemark_kafka_up"), 0);
+  EXPECT_EQ(occurrences(exporter.log(), "cannot connect (Connection refused); check kafka.server"), 1);
+  {
+    const Detour reachable;
+    exporter.wait_for("kafka_topic_partitions", {}, 1);
+    EXPECT_THAT(exporter.log(), HasSubstr("no longer so: broker at"));
+  }
+  exporter.wait_for("tidemark_kafka_up", {}, 0);
+  const Scrape scrape = exporter.after_cycles();
+  EXPECT_THAT(scrape.text(), Not(HasSubstr("\nkafka_")));
+  EXPECT_EQ(scrape.find("tidemark_broker_up").size(), 3);
+  EXPECT_EQ(scrape.value("tidemark_broker_up"), 0);
+}
+
+TEST(Faults, AnUnreachableAdvertisedAddressIsNamedOnce) {
+  const std::string topic = create_topic();
+  Exporter exporter(
+      {kafka().server_flag(Listener::detour), "--topic.filter=" + topic, "--collect.timeout=1s"});
+
+  const Scrape scrape = exporter.after_cycles(5);
+
+  EXPECT_EQ(scrape.value("tidemark_kafka_up"), 1);
+  EXPECT_EQ(scrape.value("tidemark_broker_up"), 0);
+  EXPECT_EQ(scrape.value("kafka_topic_partitions"), 1);
+  EXPECT_EQ(scrape.value("kafka_topic_partition_current_offset"), absent);
+  EXPECT_EQ(success(scrape, "offsets"), 0);
+  EXPECT_EQ(occurrences(exporter.log(),
+                        loopback(kafka().advertised_detour_port(2)) +
+                            ": cannot connect (Connection refused); the broker advertises this address"),
+            1)
+      << exporter.log();
+}
+
+TEST(Faults, ABrokerWithoutARequestLosesOnlyItsFamilies) {
+  const std::string topic = create_topic();
+  const Detour detour(limit_versions({{ApiKey::describe_log_dirs, -1}, {ApiKey::list_offsets, 5}}));
+  Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic});
+
+  const Scrape scrape = exporter.wait_for("kafka_topic_compacted", {}, 0);
+
+  EXPECT_EQ(scrape.value("kafka_topic_size_bytes"), absent);
+  EXPECT_EQ(scrape.value("kafka_topic_partition_current_offset"), absent);
+  EXPECT_EQ(scrape.value("tidemark_broker_up"), 3);
+  EXPECT_EQ(occurrences(exporter.log(), "no usable version of DescribeLogDirs"), 1);
+}
+
+TEST(Faults, AMalformedReplyLosesOnlyItsFamilies) {
+  const std::string topic = create_topic();
+  const std::string group = group_at(topic, {{0, 0}});
+  const Detour cuts_commits([](ApiKey api, std::string& body) {
+    if (api == ApiKey::offset_fetch) body.resize(body.size() / 2);
+  });
+
+  const Scrape scrape = Exporter({Detour::server_flag(), "--topic.filter=" + topic}).after_cycles();
+
+  EXPECT_EQ(scrape.value("kafka_consumer_lag"), absent);
+  EXPECT_EQ(scrape.value("kafka_topic_partition_current_offset"), 0);
+  EXPECT_THAT(
+      scrape.value("tidemark_kafka_errors_total", {{"api", "OffsetFetch"}, {"error", "MALFORMED_REPLY"}}),
+      Optional(Gt(0)));
+}
+
+class Suspension {
+ public:
+  explicit Suspension(Process& process) : process_(process) { process_.signal(SIGSTOP); }
+  ~Suspension() { process_.signal(SIGCONT); }
+  Suspension(const Suspension&) = delete;
+  Suspension& operator=(const Suspension&) = delete;
+
+ private:
+  Process& process_;
+};
+
+void expect_a_hung_broker_to_be_skipped(const std::string& source) {
+  const std::string topic = create_topic(3);
+  Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "--collect.timeout=2s",
+                     "--collect.source=" + source},
+                    {with_current_librdkafka()});
+  const Scrape before = exporter.wait_for("kafka_topic_messages_in_per_sec", {}, 0);
+  const auto led_by = [&](int broker) {
+    const auto leaders = before.find("kafka_topic_partition_leader");
+    return std::ranges::find(leaders, broker, &Series::value)->labels;
+  };
+  {
+    const Suspension hang(kafka().broker(3));
+    exporter.wait_for("tidemark_broker_up", {{"broker", "3"}}, 0);
+    produce(topic, std::stoi(led_by(1).at("partition")), 7);
+
+    const Scrape scrape = exporter.wait_for("kafka_topic_partition_current_offset", led_by(1), 7);
+
+    EXPECT_EQ(scrape.value("kafka_topic_partition_current_offset", led_by(3)), absent);
+    EXPECT_EQ(scrape.value("kafka_topic_messages_in_per_sec"), absent);
+    EXPECT_EQ(scrape.value("tidemark_broker_up"), 2);
+  }
+  exporter.wait_for("kafka_topic_partition_current_offset", led_by(3), 0);
+}
+
+TEST(Faults, AHungBrokerIsSkippedUntilItAnswers) { expect_a_hung_broker_to_be_skipped("native"); }
+TEST(Faults, AHungBrokerIsSkippedByTheLibrdkafkaSourceToo) {
+  expect_a_hung_broker_to_be_skipped("librdkafka");
+}
+
+TEST(Faults, SigtermDoesNotWaitForAHungBroker) {
+  const std::uint16_t port = free_port();
+  const Socket never_answers = Socket::listen_on(port);
+  for (const std::string source : {"native", "librdkafka"}) {
+    Exporter exporter(
+        {"--kafka.server=" + loopback(port), "--collect.timeout=1h", "--collect.source=" + source});
+    const Socket waiting = never_answers.accept();
+    EXPECT_EQ(exporter.scrape().value("tidemark_kafka_up"), 0);
+
+    exporter.process().signal(SIGTERM);
+
+    EXPECT_TRUE(eventually([&] { return !exporter.process().is_running(); }, std::chrono::seconds(2)))
+        << source;
+    EXPECT_EQ(exporter.process().wait(), 0);
+  }
+}
+
+}  // namespace
+}  // namespace tidemark::test

@@ -1,0 +1,42 @@
+// The built exporter, running on ports of its own choice.
+#pragma once
+
+#include <functional>
+
+#include "support/net.hpp"
+#include "support/process.hpp"
+#include "support/scrape.hpp"
+
+namespace tidemark::test {
+
+// Makes a program run on a current librdkafka instead of the system's.
+std::string with_current_librdkafka();
+
+class Exporter {
+ public:
+  // Cycles are short unless the flags say otherwise.
+  explicit Exporter(const Arguments& flags, const Arguments& environment = {});
+
+  [[nodiscard]] std::string url(const std::string& path) const { return "http://" + loopback(port_) + path; }
+  [[nodiscard]] std::uint16_t port() const { return port_; }
+  // For one that was given --clients.listen-address.
+  [[nodiscard]] std::string clients_url(const std::string& path = "") const;
+
+  [[nodiscard]] Scrape scrape() const;
+  // These return the first scrape that will do, and throw if none comes.
+  Scrape wait_until(const std::string& what, const std::function<bool(const Scrape&)>& holds);
+  Scrape wait_for(const std::string& name, const Labels& labels, std::optional<double> value);
+  // A scrape whose cycle began after this call.
+  Scrape after_cycles(int count = 1);
+
+  [[nodiscard]] std::string log() const { return process_.output(); }
+  Process& process() { return process_; }
+
+ private:
+  [[nodiscard]] std::uint16_t logged_port(const std::string& lead) const;
+
+  Process process_;
+  std::uint16_t port_ = 0;
+};
+
+}  // namespace tidemark::test

@@ -1,0 +1,127 @@
+#include "support/kafka.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/net.hpp"
+#include "support/wait.hpp"
+
+namespace tidemark::test {
+
+void make_certificate(const std::string& path_without_extension) {
+  must_run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+            "-days", "2", "-subj", "/CN=test broker", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
+            path_without_extension + ".key", "-out", path_without_extension + ".crt"});
+}
+
+Kafka& Kafka::shared() {
+  static Kafka kafka;
+  return kafka;
+}
+
+Kafka::Kafka() : controller_port_(free_port()) {
+  for (auto& ports : ports_) std::ranges::generate(ports, free_port);
+  make_certificate(dir_.path("broker"));
+  dir_.write("keystore.pem", read_file(dir_.path("broker.key")) + read_file(ca_file()));
+  Arguments users;
+  for (const char* credential :
+       {"SCRAM-SHA-512=[name=monitor", "SCRAM-SHA-256=[name=monitor", "SCRAM-SHA-512=[name=limited"}) {
+    users = users + Arguments{"--add-scram", fmt::format("{},password={}]", credential, password)};
+  }
+  for (int broker = 1; broker <= broker_count; ++broker) {
+    dir_.write(fmt::format("{}/broker.properties", broker), properties(broker));
+    const Arguments command{source_path("scripts/kafka.sh"), "broker", dir_.path(std::to_string(broker))};
+    brokers_.push_back(std::make_unique<Process>(command + users));
+  }
+  await("Kafka", [&] {
+    for (const auto& broker : brokers_) {
+      if (!broker->is_running()) throw std::runtime_error("a broker stopped:\n" + broker->output());
+    }
+    return Socket::connect_to(port(Listener::plaintext)).is_open() &&
+           run({"kcat", "-b", address(), "-L", "-m", "2"}).output.find(" 3 brokers") != std::string::npos;
+  });
+  grant_rights();
+}
+
+std::string Kafka::properties(int broker) const {
+  const auto listeners = [&](std::uint16_t detour_port) {
+    return fmt::format("PLAINTEXT://{},SSL://{},SASL_SSL://{},SASL_PLAINTEXT://{},DETOUR://{}",
+                       loopback(port(Listener::plaintext, broker)), loopback(port(Listener::ssl, broker)),
+                       loopback(port(Listener::sasl_ssl, broker)),
+                       loopback(port(Listener::sasl_plaintext, broker)), loopback(detour_port));
+  };
+  const bool is_controller = broker == 1;
+  std::string text = fmt::format(
+      R"(node.id={}
+process.roles={}
+controller.quorum.voters=1@{}
+listeners={}{}
+advertised.listeners={}
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,DETOUR:PLAINTEXT,CONTROLLER:PLAINTEXT
+ssl.keystore.type=PEM
+ssl.keystore.location={}
+ssl.enabled.protocols=TLSv1.3
+sasl.enabled.mechanisms=SCRAM-SHA-512,SCRAM-SHA-256,PLAIN
+listener.name.sasl_plaintext.sasl.enabled.mechanisms=SCRAM-SHA-512,PLAIN
+listener.name.sasl_plaintext.connections.max.reauth.ms=2000
+authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+super.users=User:ANONYMOUS
+offsets.topic.replication.factor=3
+# A broker that a test suspends stays a member.
+broker.session.timeout.ms=120000
+)",
+      broker, is_controller ? "broker,controller" : "broker", loopback(controller_port_),
+      listeners(port(Listener::detour, broker)),
+      is_controller ? ",CONTROLLER://" + loopback(controller_port_) : "",
+      listeners(advertised_detour_port(broker)), dir_.path("keystore.pem"));
+  for (const char* listener : {"sasl_ssl", "sasl_plaintext"}) {
+    text += fmt::format(
+        R"(listener.name.{0}.scram-sha-512.sasl.jaas.config={1}.scram.ScramLoginModule required;
+listener.name.{0}.scram-sha-256.sasl.jaas.config={1}.scram.ScramLoginModule required;
+listener.name.{0}.plain.sasl.jaas.config={1}.plain.PlainLoginModule required user_monitor="{2}";
+)",
+        listener, "org.apache.kafka.common.security", password);
+  }
+  return text;
+}
+
+void Kafka::grant_rights() const {
+  const auto allow = [&](const std::string& user, const std::string& operation, const Arguments& resources) {
+    must_run(tool("AclCommand") +
+             Arguments{"--add", "--allow-principal", "User:" + user, "--operation", operation} + resources);
+  };
+  allow("monitor", "Describe", {"--topic", "*", "--group", "*", "--cluster"});
+  allow("monitor", "DescribeConfigs", {"--topic", "*"});
+  allow("limited", "Describe", {"--topic", "*"});
+  allow("limited", "Describe", {"--group", "permitted", "--resource-pattern-type", "prefixed"});
+}
+
+std::uint16_t Kafka::port(Listener listener, int broker) const {
+  return ports_.at(static_cast<std::size_t>(broker - 1)).at(static_cast<std::size_t>(listener));
+}
+
+std::uint16_t Kafka::advertised_detour_port(int broker) const { return port(Listener::count, broker); }
+
+std::string Kafka::address(Listener listener) const { return loopback(port(listener)); }
+
+Arguments Kafka::login_flags(const std::string& user, const std::string& mechanism) const {
+  return {server_flag(Listener::sasl_ssl),
+          "-X",
+          "security.protocol=SASL_SSL",
+          "-X",
+          "ssl.ca.location=" + ca_file(),
+          "-X",
+          "sasl.mechanism=" + mechanism,
+          "-X",
+          "sasl.username=" + user,
+          "-X",
+          std::string("sasl.password=") + password};
+}
+
+Arguments Kafka::tool(const std::string& name) const {
+  return {source_path("scripts/kafka.sh"), "tool", "org.apache.kafka.tools." + name, "--bootstrap-server",
+          address()};
+}
+
+}  // namespace tidemark::test

@@ -1,0 +1,162 @@
+#include "clients/ledger.hpp"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+#include <random>
+
+namespace tidemark::clients {
+namespace {
+
+using namespace std::chrono_literals;
+using model::Duration;
+using model::Measure;
+using Outcome = Ledger::Outcome;
+using testing::DoubleNear;
+using testing::Optional;
+
+Report from_plugin(const std::string& instance, Duration age, double sent) {
+  return {.client = {"", "shop", "writer"},
+          .source = "plugin",
+          .type = "producer",
+          .instance = instance,
+          .age = age,
+          .readings = {{Measure::sent, "orders", sent}, {Measure::failed, "orders", 0}}};
+}
+
+Report from_statistics(Duration age, double sent) {
+  Report report = from_plugin("statistics", age, sent);
+  report.source = statistics_source;
+  report.readings.pop_back();
+  return report;
+}
+
+Report of_handle(Report report, std::chrono::microseconds created) {
+  report.handle = {"writer#producer-1", created};
+  return report;
+}
+
+class LedgerTest : public testing::Test {
+ protected:
+  Outcome add(const Report& report) { return ledger.add({&report, 1}, now); }
+  model::Counter counter(Measure measure = Measure::sent) {
+    return ledger.totals(now).counters.at({measure, {"", "shop", "writer"}, "", "orders"});
+  }
+
+  Ledger ledger{{.max_instances = 100}};
+  model::Instant now{24h};
+};
+
+TEST_F(LedgerTest, AddsInstancesAndIgnoresRepeatedAndLateReports) {
+  add(from_plugin("a", 10s, 100));
+  add(from_plugin("b", 10s, 50));
+  EXPECT_EQ(add(from_plugin("a", 10s, 100)), Outcome::accepted);
+  EXPECT_EQ(add(from_plugin("a", 5s, 40)), Outcome::stale);
+  EXPECT_EQ(counter().total, 150);
+  EXPECT_EQ(counter().per_second, 15);
+  EXPECT_EQ(counter(Measure::failed).per_second, 0);
+}
+
+TEST_F(LedgerTest, TheRateIsSteadyBetweenReports) {
+  for (int second = 1; second <= 200; ++second) {
+    now += 1s;
+    if (second % 5 == 1) add(from_plugin("a", second * 1s, second * 100));
+    if (second % 5 == 3) add(from_plugin("b", second * 1s, second * 20));
+    if (second >= 3) {
+      ASSERT_THAT(counter().per_second, Optional(DoubleNear(120, 1e-6))) << second;
+    }
+  }
+}
+
+TEST_F(LedgerTest, TwentyRestartsCauseNoSpikeNoFallAndNoNewSeries) {
+  double total = 0;
+  for (int life = 0; life < 20; ++life) {
+    for (int age = 5; age <= 20; age += 5) {
+      now += 5s;
+      Report report = from_plugin(std::to_string(life), age * 1s, age * 100);
+      report.closed = age == 20;
+      add(report);
+      ASSERT_EQ(counter().total, total += 500);
+      ASSERT_THAT(counter().per_second, Optional(DoubleNear(100, 1e-6)));
+      ASSERT_EQ(ledger.totals(now).counters.size(), 2);
+    }
+  }
+}
+
+TEST_F(LedgerTest, AnOldClientIsCountedFromWhenItIsFirstSeen) {
+  add(from_plugin("a", 10h, 5'000'000));
+  EXPECT_EQ(counter().total, 0);
+  EXPECT_EQ(counter().per_second, std::nullopt);
+  now += 5s;
+  add(from_plugin("a", 10h + 5s, 5'000'500));
+  EXPECT_EQ(counter().total, 500);
+  EXPECT_EQ(counter().per_second, 100);
+}
+
+TEST_F(LedgerTest, ASilentClientsRateFallsAndThenItsSeriesGo) {
+  add(from_plugin("a", 60s, 6000));
+  now += 70s;
+  EXPECT_EQ(counter().per_second, 0);
+  now += 51s;
+  EXPECT_TRUE(ledger.totals(now).counters.empty());
+  EXPECT_TRUE(ledger.totals(now).instances.empty());
+}
+
+TEST_F(LedgerTest, AClientWithBothSourcesIsCountedOnceWhicheverComesFirst) {
+  add(of_handle(from_statistics(1s, 60), 7'000'000us));
+  add(of_handle(from_plugin("a", 2s, 100), 7'000'040us));
+  add(of_handle(from_statistics(3s, 300), 7'000'000us));
+  EXPECT_EQ(counter().total, 100);
+  EXPECT_EQ(counter().per_second, 50);
+  EXPECT_EQ(ledger.totals(now).instances.size(), 1);
+}
+
+TEST_F(LedgerTest, AnotherProcessesStatisticsCountAndMakeFailuresUnknown) {
+  add(of_handle(from_plugin("a", 2s, 100), 7s));
+  add(of_handle(from_statistics(2s, 60), 9s));
+  EXPECT_EQ(counter().total, 160);
+  EXPECT_EQ(ledger.totals(now).counters.size(), 1);
+}
+
+TEST_F(LedgerTest, AClientThatLearnsItsClusterMovesThereWhole) {
+  add(from_plugin("a", 1s, 10));
+  Report connected = from_plugin("a", 2s, 30);
+  connected.client.cluster = "production";
+  add(connected);
+  const model::Totals totals = ledger.totals(now);
+  EXPECT_EQ(totals.counters.size(), 2);
+  EXPECT_EQ(totals.counters.at({Measure::sent, connected.client, "", "orders"}).total, 30);
+}
+
+TEST_F(LedgerTest, PastTheLimitNewcomersAreRefusedAndOthersGoOn) {
+  for (int i = 0; i < 100; ++i) add(from_plugin(std::to_string(i), 1s, 1));
+  EXPECT_EQ(add(from_plugin("one more", 1s, 1)), Outcome::over_limit);
+  EXPECT_EQ(add(from_plugin("0", 2s, 2)), Outcome::accepted);
+  EXPECT_EQ(counter().total, 101);
+}
+
+TEST_F(LedgerTest, LostAndReorderedReportsStillAddUpExactly) {
+  std::mt19937 random(11);
+  std::vector<Report> reports;
+  std::array<double, 5> sent{};
+  for (int age = 1; age <= 100; ++age) {
+    for (std::size_t i = 0; i < sent.size(); ++i) {
+      sent.at(i) += static_cast<double>(random() % 1000);
+      if (age == 100 || random() % 3 != 0)
+        reports.push_back(from_plugin(std::to_string(i), age * 1s, sent.at(i)));
+    }
+  }
+  std::ranges::shuffle(reports, random);
+  double total = 0;
+  for (const Report& report : reports) {
+    now += 100ms;
+    add(report);
+    ASSERT_GE(counter().total, total);
+    ASSERT_GE(counter().per_second, 0);
+    total = counter().total;
+  }
+  EXPECT_EQ(total, std::accumulate(sent.begin(), sent.end(), 0.0));
+}
+
+}  // namespace
+}  // namespace tidemark::clients

@@ -1,0 +1,172 @@
+#include "config/load.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "support/process.hpp"
+
+namespace tidemark::config {
+namespace {
+
+using namespace std::chrono_literals;
+using test::Arguments;
+using test::operator+;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Load : public testing::Test {
+ protected:
+  static Config with(const Arguments& flags) {
+    return load(parse_command_line(Arguments{"--kafka.server=k"} + flags));
+  }
+  Config from(const std::string& toml, const Arguments& flags = {}) {
+    return load(parse_command_line(Arguments{"--config.file", dir.write("t.toml", toml)} + flags));
+  }
+
+  static std::string message_of(const std::function<void()>& attempt) {
+    try {
+      attempt();
+    } catch (const Error& error) {
+      return error.what();
+    }
+    return "no error";
+  }
+
+  test::TempDir dir;
+};
+
+TEST_F(Load, HasTheDocumentedDefaults) {
+  const Config config = with({});
+  EXPECT_THAT(config.cluster.bootstrap, ElementsAre(model::Address{"k", 9092}));
+  EXPECT_EQ(config.web_listen_address, (model::Address{"", 9308}));
+  EXPECT_EQ(config.cluster.interval, 5s);
+  EXPECT_EQ(config.cluster.rate_window, 60s);
+  EXPECT_EQ(config.cluster.name, std::nullopt);
+  EXPECT_FALSE(config.clients.enabled());
+}
+
+TEST_F(Load, FlagsWinOverTheFile) {
+  const Config config = from(
+      "[kafka]\nserver = ['a:1', 'b:2']\nname = 'file'\nproperties.client.id = 'file'\n[collect]\ntimeout = "
+      "'1m30s'",
+      {"--kafka.server=[::1]:3, d:4", "--kafka.name=", "--kafka.server", "e", "-X", "client.id=a=b"});
+  EXPECT_THAT(config.cluster.bootstrap,
+              ElementsAre(model::Address{"::1", 3}, model::Address{"d", 4}, model::Address{"e", 9092}));
+  EXPECT_EQ(config.cluster.name, "");
+  EXPECT_EQ(config.cluster.properties.at("client.id"), "a=b");
+  EXPECT_EQ(config.cluster.timeout, 90s);
+}
+
+TEST_F(Load, AValueInBracketsStaysOneValue) {
+  const Config config = with({"--topic.filter=[a,b]", "--clients.stats-files=[ab].json"});
+  EXPECT_TRUE(config.cluster.topics("a"));
+  EXPECT_FALSE(config.cluster.topics("c"));
+}
+
+TEST_F(Load, TakesAFileAsWindowsAndPeopleWriteIt) {
+  dir.write("password", "hunter2\r\n");
+  const Config config = from(
+      "\xEF\xBB\xBF\r\n[Kafka]\r\nServer = \"k:9093\"\r\n\r\n[KAFKA.Properties]\r\n\"security.protocol\" = "
+      "\"sasl_ssl\"\r\n"
+      "sasl.mechanisms = \"scram-sha-512\"\r\nsasl.username = \"me\"\r\nsasl.password = "
+      "\"${file:password}\"\r\n"
+      "enable.ssl.certificate.verification = false\r\nsocket.timeout.ms = 5000\r\n[log]\r\nlevel = "
+      "\"WARN\"\r\n[clients]\r\n");
+  const auth::SaslOptions sasl = config.cluster.security.sasl.value_or(auth::SaslOptions{});
+  EXPECT_EQ(sasl.mechanism, "SCRAM-SHA-512");
+  EXPECT_EQ(sasl.password, "hunter2");
+  EXPECT_FALSE(config.cluster.security.tls.value_or(auth::TlsOptions{}).verify_certificate);
+  EXPECT_EQ(config.log.level, "warn");
+}
+
+TEST_F(Load, VerifiesCertificatesAndHostsByDefault) {
+  const auto tls = with({"-X", "security.protocol=SSL"}).cluster.security.tls;
+  EXPECT_TRUE(tls && tls->verify_certificate && tls->verify_host);
+}
+
+TEST_F(Load, AWrongFlagIsNamed) {
+  const Arguments login{"-X", "security.protocol=SASL_PLAINTEXT", "-X", "sasl.username=me"};
+  const std::vector<std::pair<Arguments, std::string>> mistakes = {
+      {{"--colect.interval=1s"}, "unknown flag --colect.interval; did you mean --collect.interval?"},
+      {{"--collect.interval"}, "--collect.interval"},
+      {{"--collect.interval=5"}, "--collect.interval: \"5\" is not a duration with its unit"},
+      {{"--collect.interval=0s"}, "--collect.interval: \"0s\" is not between 0.05s and a year"},
+      {{"--collect.source=jmx"}, "--collect.source: \"jmx\" is not one of native, librdkafka"},
+      {{"--topic.filter=(a"}, "--topic.filter: not an RE2 regular expression: missing ): (a"},
+      {{"--metrics.include=kafka_lagg"}, "--metrics.include: it matches no family's name"},
+      {{"--kafka.server=k:99999"}, "--kafka.server: \"k:99999\" is not HOST:PORT"},
+      {{"--kafka.server=SSL://k:1"}, "the protocol is the property security.protocol"},
+      {{"--web.listen-address=9308"}, "--web.listen-address: \"9308\" is not HOST:PORT or :PORT"},
+      {{"--clients.listen-address=:9309"}, "set clients.token"},
+      {{"--clients.listen-address=0.0.0.0:9309"}, "set clients.token"},
+      {{"--clients.stats-files=*.json?app=x"}, "--clients.stats-files: unknown parameter \"app\""},
+      {{"--config.file=absent.toml"}, "cannot read absent.toml: No such file"},
+      {{"-X", "socket.timeot.ms=1"}, "\"socket.timeot.ms\": librdkafka"},
+      {{"-X", "security.protocol=tls"}, "\"security.protocol\": librdkafka"},
+      {{"-X", "ssl.keystore.location=a.p12"}, "-X ssl.keystore.location: Tidemark cannot honour"},
+      {{"-X", "sasl.oauthbearer.method=oidc"}, "-X sasl.oauthbearer.method: Tidemark cannot honour"},
+      {{"-X", "sasl.username=me"}, "\"sasl.username\": it has no effect unless security.protocol"},
+      {{"-X", "ssl.ca.location=ca.pem"}, "\"ssl.ca.location\": it has no effect unless security.protocol"},
+      {{"-X", "security.protocol=ssl", "-X", "ssl.ca.location=absent.pem"},
+       "cannot load PEM certificates from absent.pem: No such file"},
+      {{"-X", "security.protocol=ssl", "-X", "ssl.cipher.suites=none-such"}, "ssl.cipher.suites"},
+      {login, "\"sasl.mechanism\": set it to PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"},
+      {login + Arguments{"-X", "sasl.mechanism=PLAIN"}, "\"sasl.password\": a login needs it"},
+  };
+  for (const auto& mistake : mistakes)
+    EXPECT_THAT(message_of([&] { with(mistake.first); }), HasSubstr(mistake.second));
+  EXPECT_THAT(message_of([] { load(parse_command_line({})); }),
+              HasSubstr("nothing to do: give --kafka.server"));
+}
+
+TEST_F(Load, AWrongFileIsNamedWithItsLine) {
+  const std::vector<std::pair<std::string, std::string>> mistakes = {
+      {"[collect]\n\nrate-window = '1m'",
+       "t.toml:3: collect.rate-window: unknown key; did you mean collect.rate_window?"},
+      {"[kafka]\nsasl.username = 'me'",
+       "t.toml:2: kafka.sasl.username: unknown key; did you mean kafka.properties.sasl.username?"},
+      {"[kafak]", "t.toml:1: kafak: unknown key"},
+      {"[[groups]]\nnam = 'a'", "t.toml:2: groups.nam: unknown key; did you mean groups.name?"},
+      {"[groups]\nname = 'a'", "t.toml:1: groups: write each entry under [[groups]]"},
+      {"log.level = ['info']", "t.toml:1: log.level: it takes one value"},
+      {"log.level = 'info'\nlog.Level = 'warn'", "log.level: it is set twice"},
+      {"collect.interval = 5", "t.toml:1: collect.interval: \"5\" is not a duration"},
+      {"\n[kafka.properties]\nlinger.ms = 'soon'",
+       "t.toml:3: kafka.properties.linger.ms: property \"linger.ms\""},
+      {"clients.token = '${TIDEMARK_NOT_SET}'",
+       "t.toml:1: clients.token: the environment variable TIDEMARK_NOT_SET is not set"},
+      {"kafka.server = 'k'\ngroup.exclude = 'a'\n[[groups]]\nname = 'a'",
+       "group \"a\" is declared under [[groups]], but"},
+      {"\n[kafka", "t.toml:2: not valid TOML"},
+      {std::string("\xFF\xFE[\0k\0", 6), "t.toml: not UTF-8 text"},
+  };
+  for (const auto& mistake : mistakes)
+    EXPECT_THAT(message_of([&] { from(mistake.first); }), HasSubstr(mistake.second));
+}
+
+TEST_F(Load, NoMessageShowsASecret) {
+  const std::vector<Arguments> mistakes = {{"-X", "sasl.password", "hunter2"}, {"-X", "hunter2"},
+                                           {"--clients.tokn=hunter2"},         {"--clients.token=hunter2 x"},
+                                           {"-X", "sasl.pasword=hunter2"},     {"-X", "acks=hunter2"},
+                                           {"--kafka.server=me:hunter2@k"}};
+  const auto keeps_it = testing::AllOf(testing::Ne("no error"), testing::Not(HasSubstr("hunter")));
+  for (const Arguments& flags : mistakes) EXPECT_THAT(message_of([&] { with(flags); }), keeps_it);
+  for (const char* toml :
+       {"clients.token = thunter2", "clients.token = 'hunter2", "clients.token = 1hunter2"}) {
+    EXPECT_THAT(message_of([&] { from(toml); }), keeps_it);
+  }
+}
+
+TEST(Reference, ListsEverySettingAsItIsDefined) {
+  const std::string page = test::read_file(test::source_path("docs/configuration.md"));
+  for (const Setting& setting : settings()) {
+    const std::string by_default =
+        setting.default_value.empty() ? "" : fmt::format("`{}`", setting.default_value);
+    EXPECT_THAT(page,
+                HasSubstr(fmt::format("| `--{}` | {} | {} |\n", setting.name, by_default, setting.help)));
+  }
+  EXPECT_EQ(test::occurrences(page, "\n| `--"), settings().size());
+}
+
+}  // namespace
+}  // namespace tidemark::config

@@ -1,0 +1,151 @@
+#include "metrics/scraper.hpp"
+
+#include <gmock/gmock.h>
+#include <prometheus/text_serializer.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <random>
+
+#include "model/text.hpp"
+#include "support/observations.hpp"
+#include "support/process.hpp"
+#include "support/scrape.hpp"
+
+namespace tidemark::metrics {
+namespace {
+
+using namespace std::chrono_literals;
+using model::Measure;
+
+constexpr model::Instant start{1h};
+
+// Only partition 0 has a commit. Partition 2 has no leader if it has no end.
+std::shared_ptr<const model::Snapshot> snapshot_of(const std::string& cluster,
+                                                   std::optional<model::Offset> third_end = 0,
+                                                   const model::Rules& rules = {}) {
+  model::History history;
+  advance(history, test::orders(start, {100, 0, third_end}, {{0, 40}}), rules, start);
+  model::Observation observation = test::orders(start + 10s, {150, 7, third_end}, {{0, 45}});
+  observation.sizes = std::make_shared<model::Survey<model::TopicSize>>(
+      model::Survey<model::TopicSize>{start, {{"orders", {{1}, {4096, 8192}}}}});
+  observation.settings = std::make_shared<model::Survey<model::TopicSettings>>(
+      model::Survey<model::TopicSettings>{start, {{"orders", {{1}, {1500ms, 1'000'000, 2, true}}}}});
+  model::Snapshot snapshot = advance(history, observation, rules, start + 10s);
+  snapshot.cluster = cluster;
+  return std::make_shared<const model::Snapshot>(std::move(snapshot));
+}
+
+LiveFacts live_facts() {
+  const model::ClientName client{"reported", "shop", "writer"};
+  LiveFacts facts{"1.2.3", "2.0.2", true, {1.5, 1'700'000'000, 2048, 4096, 9, 1024}};
+  facts.clusters = {
+      {"production",
+       true,
+       {{model::BrokerId{1}, true}},
+       1,
+       1,
+       {{model::Collector::metadata, {true, 250ms, std::chrono::system_clock::time_point(1'700'000'100s)}}},
+       {{"Metadata", 2}},
+       {{{"OffsetFetch", "NOT_COORDINATOR"}, 1}}}};
+  facts.clients_cluster = "production";
+  facts.clients = {.counters = {{{Measure::sent, client, "", "orders"}, {600, 60, 1}},
+                                {{Measure::failed, client, "", "orders"}, {30, 30, 0.5}},
+                                {{Measure::errors, client, "", "_MSG_TIMED_OUT"}, {30}},
+                                {{Measure::retried, client}, {3}},
+                                {{Measure::requests, client}, {40, 4}},
+                                {{Measure::request_seconds, client}, {2, 0.5}},
+                                {{Measure::consumed, client, "billing", "orders"}, {45}},
+                                {{Measure::commits, client, "billing"}, {8, 2}},
+                                {{Measure::commit_seconds, client, "billing"}, {1, 0.125}},
+                                {{Measure::commits_failed, client, "billing"}, {0}}},
+                   .queued = {{client, 4}},
+                   .instances = {{{client, "producer", "plugin"}, 2}},
+                   .reports = {{"accepted", 12}}};
+  return facts;
+}
+
+std::string joined(const Pieces& pieces) {
+  std::string text;
+  for (const auto& piece : pieces) text += *piece;
+  return text;
+}
+
+test::Scrape scrape(const Snapshots& snapshots, const LiveFacts& live = live_facts()) {
+  return test::Scrape(joined(Scraper({}).scrape(live, snapshots, false)));
+}
+
+TEST(Scraper, GivesTheGoldenScrapeWhichHasEveryFamily) {
+  const std::string text = scrape({snapshot_of("production")}).text();
+  const std::string golden = test::source_path("tests/data/scrape.txt");
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  if (std::getenv("UPDATE_GOLDEN") != nullptr) std::ofstream(golden) << text;
+  EXPECT_EQ(text, test::read_file(golden));
+  for (const Definition& entry : catalogue())
+    EXPECT_THAT(text, testing::HasSubstr("# HELP " + std::string(entry.name) + " "));
+}
+
+TEST(Scraper, ALeaderlessPartitionHasNoLeaderOrOffsetsAndItsTopicNoRate) {
+  const test::Scrape leaderless = scrape({snapshot_of("production", std::nullopt)});
+  const test::Labels third{{"partition", "2"}};
+  EXPECT_EQ(leaderless.value("kafka_topic_partition_leader", third), std::nullopt);
+  EXPECT_EQ(leaderless.value("kafka_topic_partition_current_offset", third), std::nullopt);
+  EXPECT_EQ(leaderless.value("kafka_topic_partition_leader_is_preferred", third), 0);
+  EXPECT_EQ(leaderless.value("kafka_topic_messages_in_per_sec"), std::nullopt);
+}
+
+TEST(Scraper, AMeanWithoutSamplesHasNoSeries) {
+  LiveFacts idle = live_facts();
+  for (auto& [key, counter] : idle.clients.counters) counter.recent = 0;
+  EXPECT_EQ(scrape({}, idle).value("kafka_producer_request_latency_avg"), std::nullopt);
+  EXPECT_EQ(scrape({}, idle).value("kafka_producer_request_duration_seconds_count"), 40);
+}
+
+TEST(Scraper, KeepsAFamilyTogetherAcrossClusters) {
+  EXPECT_EQ(scrape({snapshot_of("one"), snapshot_of("two")}).find("kafka_consumer_lag").size(), 2);
+}
+
+TEST(Scraper, CountsTheSeriesOfAGroupOverTheLimit) {
+  const test::Scrape capped = scrape({snapshot_of("production", 0, {.max_group_partitions = 2})});
+  EXPECT_EQ(capped.value("kafka_consumergroup_lag"), std::nullopt);
+  EXPECT_EQ(capped.value("tidemark_series_dropped", {{"family", "kafka_consumergroup_lag"}}), 3);
+  EXPECT_EQ(capped.value("tidemark_series_dropped", {{"family", "kafka_consumer_lag"}}), 1);
+  EXPECT_EQ(capped.value("kafka_topic_partitions"), 3);
+}
+
+TEST(Scraper, RendersASnapshotOnceAndJoinsTheTwoPartsAsOneGzipMember) {
+  Scraper scraper({});
+  const Snapshots snapshots{snapshot_of("production")};
+  const Pieces first = scraper.scrape(live_facts(), snapshots, true);
+  EXPECT_EQ(scraper.scrape(live_facts(), snapshots, true).at(2), first.at(2));
+  EXPECT_NE(scraper.scrape(live_facts(), {snapshot_of("production")}, true).at(2), first.at(2));
+  EXPECT_EQ(test::must_run({"gzip", "-d"}, joined(first)), scrape(snapshots).text());
+}
+
+TEST(TextWriter, GivesTheSameTextAsPrometheusCpp) {
+  const Definition& family = definition(Family::consumer_lag);
+  prometheus::MetricFamily expected{std::string(family.name), std::string(family.help),
+                                    prometheus::MetricType::Gauge};
+  std::string text;
+  TextWriter out([&](std::string_view chunk) { text += chunk; });
+  out.begin(family.family);
+  std::mt19937_64 random(5);
+  for (model::Index i = 0; i < 3000; ++i) {
+    std::string group;
+    for (int length = 0; length < 8; ++length) group += static_cast<char>(random());
+    const auto whole = static_cast<std::int64_t>(random() >> (14 + (random() % 50))) - 1;
+    const double fraction = static_cast<double>(whole) / 7919;
+    out.select("a\"b", {group, "orders"});
+    i % 2 == 0 ? out.sample(whole, i) : out.sample(fraction, i);
+    expected.metric.push_back({.label = {{"kafka_cluster", "a\"b"},
+                                         {"consumergroup", model::to_text(group)},
+                                         {"topic", "orders"},
+                                         {"partition", std::to_string(i)}},
+                               .gauge = {i % 2 == 0 ? static_cast<double>(whole) : fraction}});
+  }
+  out.flush();
+  EXPECT_TRUE(text == prometheus::TextSerializer().Serialize({expected}));
+}
+
+}  // namespace
+}  // namespace tidemark::metrics

@@ -1,0 +1,140 @@
+#include "model/history.hpp"
+
+#include <gtest/gtest.h>
+
+#include "model/lag.hpp"
+#include "support/observations.hpp"
+
+namespace tidemark::model {
+namespace {
+
+using namespace std::chrono_literals;
+using test::orders;
+
+constexpr Instant start{1h};
+constexpr std::nullopt_t unknown = std::nullopt;
+
+class Advance : public testing::Test {
+ protected:
+  Snapshot next(Observation observation) {
+    const Instant now = observation.offsets_at;
+    return advance(history, std::move(observation), rules, now);
+  }
+  std::optional<double> messages_in(Observation observation) {
+    return next(std::move(observation)).topics.at(0).messages_per_second;
+  }
+  std::optional<double> consumed(Observation observation) {
+    return next(std::move(observation)).subscriptions.at(0).consumed_per_second;
+  }
+
+  History history;
+  Rules rules;
+};
+
+TEST(LagRule, CountsFromTheLaterOfCommitAndLogStart) {
+  EXPECT_EQ(lag(40, {.high_watermark = 100, .log_start = 0}), 60);
+  EXPECT_EQ(lag(40, {.high_watermark = 100, .log_start = 70}), 30);
+  EXPECT_EQ(lag(40, {.high_watermark = 100, .log_start = 105}), 0);
+}
+
+TEST(LagRule, IsUnknownPastTheEndOrWithoutTheOffsetsToTell) {
+  EXPECT_EQ(lag(101, {.high_watermark = 100, .log_start = 0}), unknown);
+  EXPECT_EQ(lag(40, {.log_start = 0}), unknown);
+  EXPECT_EQ(lag(40, {.high_watermark = 100}), unknown);
+  EXPECT_EQ(lag(100, {.high_watermark = 100}), 0);
+}
+
+TEST_F(Advance, BacklogIsUnknownOnlyWhenACommittedPartitionIs) {
+  const Snapshot elsewhere = next(orders(start, {10, unknown, 10}, {{0, 4}, {2, 99}}));
+  EXPECT_EQ(backlog(elsewhere, elsewhere.subscriptions.at(0)), 6);
+  const Snapshot committed = next(orders(start, {10, unknown}, {{0, 4}, {1, 4}}));
+  EXPECT_EQ(backlog(committed, committed.subscriptions.at(0)), unknown);
+}
+
+TEST_F(Advance, RatesNeedTwoCycles) {
+  const Snapshot first = next(orders(start, {1000, 1000}, {{0, 500}}));
+  const Snapshot second = next(orders(start + 10s, {1100, 1200}, {{0, 550}}));
+  EXPECT_EQ(first.topics.at(0).messages_per_second, unknown);
+  EXPECT_EQ(first.subscriptions.at(0).consumed_per_second, unknown);
+  EXPECT_EQ(second.topics.at(0).messages_per_second, 30);
+  EXPECT_EQ(second.subscriptions.at(0).consumed_per_second, 5);
+}
+
+TEST_F(Advance, ARateWithAnUnknownPartIsAbsentAndThenRightAgain) {
+  next(orders(start, {0, 0}));
+  EXPECT_EQ(messages_in(orders(start + 10s, {100, unknown})), unknown);
+  EXPECT_EQ(messages_in(orders(start + 20s, {200, 200})), 20);
+}
+
+TEST_F(Advance, ARecreatedTopicStartsAfresh) {
+  next(orders(start, {10}, {{0, 10}}, 1));
+  const Snapshot recreated = next(orders(start + 10s, {90'000}, {{0, 90'000}}, 2));
+  EXPECT_EQ(recreated.topics.at(0).messages_per_second, unknown);
+  EXPECT_EQ(recreated.subscriptions.at(0).consumed_per_second, unknown);
+}
+
+TEST_F(Advance, WithoutIdsOffsetsThatFallMeanANewTopic) {
+  next(orders(start, {5000, 0}, {}, 0));
+  EXPECT_EQ(messages_in(orders(start + 10s, {3, 9000}, {}, 0)), unknown);
+  EXPECT_EQ(messages_in(orders(start + 20s, {13, 9000}, {}, 0)), 1);
+}
+
+TEST_F(Advance, ATruncatedLogGivesNoNegativeRateAndANewPartitionCountsFromZero) {
+  next(orders(start, {5000}));
+  EXPECT_EQ(messages_in(orders(start + 10s, {4000, 50})), 5);
+}
+
+TEST_F(Advance, ARewindAFirstCommitAndACommitPastTheEndAddNothing) {
+  next(orders(start, {9000, 9000, 9000}, {{0, 8000}, {2, 10}}));
+  EXPECT_EQ(consumed(orders(start + 10s, {9000, 9000, 9000}, {{0, 100}, {1, 7000}, {2, 1'000'000}})), 0);
+  EXPECT_EQ(consumed(orders(start + 20s, {9000, 9000, 9000}, {{0, 300}, {1, 7000}, {2, 9000}})), 10);
+}
+
+TEST_F(Advance, AFailedListingIsNotADeletion) {
+  next(orders(start, {100}, {{0, 0}}));
+  Observation failed = orders(start + 10s, {100});
+  failed.groups.clear();
+  failed.every_group_listed = false;
+  EXPECT_TRUE(next(failed).groups.empty());
+  EXPECT_EQ(consumed(orders(start + 20s, {100}, {{0, 100}})), 5);
+}
+
+TEST_F(Advance, WhatIsDeletedIsForgotten) {
+  next(orders(start, {100}, {{0, 0}}));
+  next({.layout = {.cluster_id = "cluster"}});
+  EXPECT_TRUE(history.groups.empty());
+  EXPECT_TRUE(history.topics.empty());
+}
+
+TEST_F(Advance, AnotherClusterHasNoHistory) {
+  next(orders(start, {0}));
+  Observation other = orders(start + 10s, {100});
+  other.layout.cluster_id = "other";
+  EXPECT_EQ(messages_in(other), unknown);
+}
+
+TEST_F(Advance, ASizeStandsUntilItExpires) {
+  const auto size_at = [&](Duration elapsed, std::optional<std::int64_t> surveyed) {
+    Observation observation = orders(start + elapsed, {0});
+    observation.sizes = std::make_shared<Survey<TopicSize>>(
+        Survey<TopicSize>{start + elapsed, {{"orders", {{1}, {surveyed}}}}});
+    return next(observation).topics.at(0).size.leader_bytes;
+  };
+  EXPECT_EQ(size_at(0s, 700), 700);
+  EXPECT_EQ(size_at(90s, unknown), 700);
+  EXPECT_EQ(size_at(91s, unknown), unknown);
+}
+
+TEST_F(Advance, PastTheLimitWholeGroupsGoAndDeclaredOnesStay) {
+  rules.max_group_partitions = 5;
+  Observation observation = orders(start, {1, 1}, {{0, 0}});
+  for (const char* name : {"c", "d", "e"})
+    observation.groups.push_back({.name = name, .commits = {{{1, 0}}}});
+  observation.groups.back().declared = true;
+  std::string kept;
+  for (const GroupFacts& group : next(observation).groups) kept += group.over_limit ? "" : group.name + " ";
+  EXPECT_EQ(kept, "billing e ");
+}
+
+}  // namespace
+}  // namespace tidemark::model
