@@ -4,6 +4,7 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$root/build
 # Programs that are run from here and not installed.
+# shellcheck disable=SC2034 # for the scripts that source this one
 tools=$build/tools
 
 step() { printf '==> %s\n' "$*" >&2; }

@@ -25,6 +25,7 @@ unsigned status_of(Verdict verdict) {
 Receipt receipt_for_refusal(unsigned status) {
   if (status == 401)
     return {Verdict::unauthorized, "its token is wrong; set its TIDEMARK_TOKEN to clients.token"};
+  if (status == 503) return {Verdict::busy, "too many large reports are arriving at once"};
   if (status == 413) return {Verdict::too_large, "it is larger than 32 MB"};
   return {Verdict::malformed, "it is not a plain HTTP POST"};
 }

@@ -34,7 +34,9 @@ Daemon::Daemon(const config::Config& config)
     client_side_ = std::make_unique<ClientSide>(
         config.clients, clients::LedgerRules{.rate_window = config.cluster.rate_window,
                                              .expiry = config.clients.expiry,
-                                             .by_cluster = !has_cluster && !cluster_name_});
+                                             .by_cluster = !has_cluster && !cluster_name_,
+                                             .keep_topic = config.cluster.topics,
+                                             .keep_group = config.cluster.groups});
   }
   if (const auto& address = config.clients.listen_address) {
     spdlog::info("taking clients' reports on {}",

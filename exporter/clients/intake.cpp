@@ -19,7 +19,7 @@ Receipt receipt_for(Ledger::Outcome outcome) {
 
 }  // namespace
 
-Intake::Intake(LedgerRules rules) : ledger_(rules) {
+Intake::Intake(LedgerRules rules) : ledger_(std::move(rules), model::Clock::now()) {
   for (const std::string_view name : verdict_names) verdicts_[name] = 0;
 }
 
@@ -34,9 +34,9 @@ Receipt Intake::take_statistics(std::string_view document, std::string_view quer
 Receipt Intake::take(const std::function<std::vector<Report>()>& parse) {
   Receipt receipt;
   try {
-    const std::vector<Report> reports = parse();
+    std::vector<Report> reports = parse();
     const std::scoped_lock lock(mutex_);
-    receipt = receipt_for(ledger_.add(reports, model::Clock::now()));
+    receipt = receipt_for(ledger_.add(std::move(reports), model::Clock::now()));
   } catch (const Malformed& error) {
     receipt = {Verdict::malformed, error.what()};
   }

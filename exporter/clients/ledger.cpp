@@ -2,6 +2,7 @@
 #include "clients/ledger.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tidemark::clients {
 namespace {
@@ -11,21 +12,36 @@ using model::Instant;
 using model::Measure;
 
 // The plugin reads the clock microseconds after librdkafka does, unless its thread is held up in between.
+// Every process has a "rdkafka#producer-1", so across applications only the closest match will do.
 constexpr auto twin_tolerance = std::chrono::milliseconds(100);
-// Clocks drift, so a client's own is followed only this far from ours.
+constexpr auto strangers_tolerance = std::chrono::milliseconds(1);
 constexpr auto longest_transit = std::chrono::seconds(2);
 constexpr auto sweep_interval = std::chrono::seconds(1);
 
 bool is_statistics(const Report& report) { return report.source == statistics_source; }
 
-// How far apart their clients were created, if they can be the same client.
-std::optional<Duration> twin_distance(const Report& one, const Report& other) {
-  if (!one.handle || !other.handle || is_statistics(one) == is_statistics(other) ||
-      one.handle->name != other.handle->name) {
-    return std::nullopt;
-  }
-  const auto distance = std::chrono::abs(one.handle->created - other.handle->created);
-  return distance <= twin_tolerance ? std::optional<Duration>(distance) : std::nullopt;
+Duration created_apart(const Report& one, const Report& other) {
+  return std::chrono::abs(one.handle->created - other.handle->created);
+}
+
+// A client's own clock says when a report was made, so reports that were held up cause no spike. When they
+// arrive as evenly as they were made and still seem old, that clock has drifted or paused, and is corrected.
+Instant time_made(Instant previous, Duration by_its_clock, Duration by_arrival, Instant now) {
+  const Instant made_at = std::min(previous + by_its_clock, now);
+  const bool is_even =
+      std::chrono::abs(by_arrival - by_its_clock) < std::min<Duration>(by_its_clock / 2, longest_transit);
+  return is_even ? std::max<Instant>(made_at, now - longest_transit) : made_at;
+}
+
+void apply_filters(Report& report, const LedgerRules& rules) {
+  const bool keeps_group = report.group.empty() || rules.keep_group(report.group);
+  std::erase_if(report.readings, [&](const Reading& reading) {
+    const bool has_topic = reading.measure == Measure::sent || reading.measure == Measure::failed ||
+                           reading.measure == Measure::consumed;
+    return !keeps_group || (has_topic && !rules.keep_topic(reading.subject));
+  });
+  std::erase_if(report.owned,
+                [&](const PartitionLag& owned) { return !keeps_group || !rules.keep_topic(owned.topic); });
 }
 
 }  // namespace
@@ -34,7 +50,8 @@ Ledger::InstanceKey Ledger::key_of(const Report& report) {
   return {report.source, report.client.application, report.instance};
 }
 
-Ledger::Outcome Ledger::add(std::span<const Report> reports, Instant now) {
+Ledger::Outcome Ledger::add(std::vector<Report> reports, Instant now) {
+  for (Report& report : reports) apply_filters(report, rules_);
   if (now - swept_at_ >= sweep_interval) expire(now);
   if (!fits(reports)) return Outcome::over_limit;
   bool any_taken = reports.empty();
@@ -68,17 +85,12 @@ bool Ledger::take(const Report& report, Instant now) {
   if (!is_new && (report.age < instance.latest.age || (instance.latest.closed && !report.closed)))
     return false;
 
-  const Instant made_at = is_new ? now
-                                 : std::clamp<Instant>(instance.made_at + (report.age - instance.latest.age),
-                                                       now - longest_transit, now);
+  const Instant made_at =
+      is_new ? now
+             : time_made(instance.made_at, report.age - instance.latest.age, now - instance.heard_at, now);
   readings_ -= instance.size();
-  // A client learns its cluster's id with its first connection, and is counted afresh under it.
-  const bool has_moved = !is_new && rules_.by_cluster && instance.latest.client.cluster.empty() &&
-                         !report.client.cluster.empty();
-  if (has_moved) {
-    instance.latest.client.cluster = report.client.cluster;
-    instance.tracks.clear();
-    if (!instance.joined_late) instance.values.clear();
+  if (rules_.by_cluster && instance.latest.client.cluster.empty() && !report.client.cluster.empty()) {
+    move_to_cluster(instance, report.client.cluster);
   }
   count(instance, report, made_at, is_new && instance.joined_late);
   instance.latest.age = report.age;
@@ -102,39 +114,55 @@ Ledger::Instance& Ledger::admit(const Report& report, Instant now) {
   // whole life again would be a spike.
   instance.joined_late = report.age > rules_.expiry;
   instance.seen_since = instance.made_at = instance.joined_late ? now : now - report.age;
-  pair_twins(key, instance);
+  if (report.handle) find_twin(key, instance);
   return instance;
 }
 
-void Ledger::pair_twins(const InstanceKey& key, Instance& instance) {
-  if (!instance.latest.handle) return;
-  for (auto& [other_key, other] : instances_) {
-    const auto distance = twin_distance(instance.latest, other.latest);
-    if (!distance) continue;
-    const bool is_new_statistics = is_statistics(instance.latest);
-    Instance& statistics = is_new_statistics ? instance : other;
-    const Instance& plugin = is_new_statistics ? other : instance;
-    // Forked workers have the same name and are created almost together: the nearest is the twin.
-    const Instance* current = twin_of(statistics);
-    if (current != nullptr && twin_distance(statistics.latest, current->latest) <= distance) continue;
-    statistics.twin = is_new_statistics ? other_key : key;
-    for (const auto& [what, track] : statistics.tracks) {
-      if (!plugin.joined_late) track.series->counted_ahead += track.contributed;
-    }
-    statistics.tracks.clear();
+// Forked workers have the same name and are created almost together, so the nearest pair wins.
+void Ledger::find_twin(const InstanceKey& key, Instance& instance) {
+  const Report& report = instance.latest;
+  const bool is_new_statistics = is_statistics(report);
+  const auto& [name, created] = *report.handle;
+  handles_.emplace(std::tuple(is_new_statistics, name, created), key);
+
+  Instance* nearest = nullptr;
+  const auto last = handles_.upper_bound({!is_new_statistics, name, created + twin_tolerance});
+  for (auto entry = handles_.lower_bound({!is_new_statistics, name, created - twin_tolerance}); entry != last;
+       ++entry) {
+    Instance& other = instances_.at(entry->second);
+    const Duration apart = created_apart(report, other.latest);
+    const Instance* rival = twin_of(other);
+    if (other.latest.client.application != report.client.application && apart > strangers_tolerance) continue;
+    if (rival != nullptr && created_apart(other.latest, rival->latest) <= apart) continue;
+    if (nearest == nullptr || apart < created_apart(report, nearest->latest)) nearest = &other;
+  }
+  if (nearest == nullptr) return;
+
+  if (twin_of(*nearest) != nullptr) instances_.at(*nearest->twin).twin.reset();
+  nearest->twin = key;
+  instance.twin = key_of(nearest->latest);
+  if (is_new_statistics) return;
+  for (const auto& [what, track] : std::exchange(nearest->tracks, {})) {
+    if (!instance.joined_late) track.series->counted_ahead += track.contributed;
   }
 }
 
-Ledger::Track& Ledger::track_for(Instance& instance, Measure measure, const std::string& subject) {
-  Track& track = instance.tracks[{measure, subject}];
-  if (track.series) return track;
+// A client learns its cluster's id with its first connection, and takes its counts along.
+void Ledger::move_to_cluster(Instance& instance, const std::string& cluster) {
+  instance.latest.client.cluster = cluster;
+  for (auto& [what, track] : instance.tracks) {
+    track.series = series_for(instance, what.first, what.second);
+    track.series->total += track.contributed;
+  }
+}
+
+std::shared_ptr<Ledger::Series> Ledger::series_for(const Instance& instance, Measure measure,
+                                                   const std::string& subject) {
   std::shared_ptr<Series>& series =
       series_[{measure, instance.latest.client, instance.latest.group, subject}];
   if (!series) series = std::make_shared<Series>(Series{.seen_since = instance.seen_since});
   series->seen_since = std::min(series->seen_since, instance.seen_since);
-  track.series = series;
-  track.window.add(instance.made_at, 0, rules_.rate_window);
-  return track;
+  return series;
 }
 
 void Ledger::count(Instance& instance, const Report& report, Instant made_at, bool is_baseline) {
@@ -153,9 +181,14 @@ void Ledger::count(Instance& instance, const Report& report, Instant made_at, bo
   // comes back from 0, but its topic stays on the books.
   for (const auto& [key, value] : instance.values) values.emplace(key, is_statistics(report) ? 0 : value);
   instance.values = std::move(values);
-  if (twin_of(instance) != nullptr) return;
+  if (counted_by(instance) != &instance) return;
 
-  for (const auto& [what, amount] : growth) track_for(instance, what.first, what.second);
+  for (const auto& [what, amount] : growth) {
+    Track& track = instance.tracks[what];
+    if (track.series) continue;
+    track.series = series_for(instance, what.first, what.second);
+    track.window.add(instance.made_at, 0, rules_.rate_window);
+  }
   for (auto& [what, track] : instance.tracks) {
     const double amount = growth[what];
     const double repeated = std::min(amount, track.series->counted_ahead);
@@ -168,17 +201,26 @@ void Ledger::count(Instance& instance, const Report& report, Instant made_at, bo
 
 void Ledger::expire(Instant now) {
   swept_at_ = now;
-  std::erase_if(instances_, [&](const auto& entry) {
-    const bool is_silent = now - entry.second.heard_at > rules_.expiry;
-    if (is_silent) readings_ -= entry.second.size();
-    return is_silent;
+  // What a silent instance did within the rate window is still a part of its series' rate.
+  const Duration lifetime = std::max(rules_.expiry, rules_.rate_window);
+  const auto erased = std::erase_if(instances_, [&](const auto& entry) {
+    const bool is_over = now - entry.second.heard_at > lifetime;
+    if (is_over) readings_ -= entry.second.size();
+    return is_over;
   });
+  if (erased > 0)
+    std::erase_if(handles_, [&](const auto& entry) { return !instances_.contains(entry.second); });
   std::erase_if(series_, [](const auto& entry) { return entry.second.use_count() == 1; });
 }
 
 const Ledger::Instance* Ledger::twin_of(const Instance& instance) const {
   const auto twin = instance.twin ? instances_.find(*instance.twin) : instances_.end();
   return twin == instances_.end() ? nullptr : &twin->second;
+}
+
+const Ledger::Instance* Ledger::counted_by(const Instance& instance) const {
+  const Instance* twin = is_statistics(instance.latest) ? twin_of(instance) : nullptr;
+  return twin != nullptr ? twin : &instance;
 }
 
 }  // namespace tidemark::clients

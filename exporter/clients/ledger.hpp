@@ -5,6 +5,7 @@
 #include <span>
 
 #include "clients/report.hpp"
+#include "model/layout.hpp"
 #include "model/window.hpp"
 
 namespace tidemark::clients {
@@ -15,6 +16,8 @@ struct LedgerRules {
   model::Duration expiry = std::chrono::minutes(2);
   // Whether series are kept apart by the cluster id that clients report.
   bool by_cluster = true;
+  model::NameFilter keep_topic = [](std::string_view) { return true; };
+  model::NameFilter keep_group = [](std::string_view) { return true; };
   std::size_t max_instances = 20'000;
   std::size_t max_readings = 500'000;
 };
@@ -23,10 +26,10 @@ class Ledger {
  public:
   enum class Outcome : std::uint8_t { accepted, stale, over_limit };
 
-  explicit Ledger(LedgerRules rules) : rules_(rules) {}
+  Ledger(LedgerRules rules, model::Instant now) : rules_(std::move(rules)), started_at_(now) {}
 
   // Past a limit, nothing changes. Stale means that every report is older than one already taken.
-  Outcome add(std::span<const Report> reports, model::Instant now);
+  Outcome add(std::vector<Report> reports, model::Instant now);
 
   model::Totals totals(model::Instant now);
 
@@ -61,7 +64,7 @@ class Ledger {
     model::Instant seen_since;
     // Its life before the first report is not counted.
     bool joined_late = false;
-    // For statistics: the plugin's instance for the same client, which counts in its place.
+    // The same client's instance from the other source. The plugin's counts in place of the statistics.
     std::optional<InstanceKey> twin;
 
     [[nodiscard]] std::size_t size() const { return values.size() + latest.owned.size(); }
@@ -71,17 +74,27 @@ class Ledger {
   [[nodiscard]] bool fits(std::span<const Report> reports) const;
   bool take(const Report& report, model::Instant now);
   Instance& admit(const Report& report, model::Instant now);
-  void pair_twins(const InstanceKey& key, Instance& instance);
-  Track& track_for(Instance& instance, model::Measure measure, const std::string& subject);
+  void find_twin(const InstanceKey& key, Instance& instance);
+  void move_to_cluster(Instance& instance, const std::string& cluster);
+  std::shared_ptr<Series> series_for(const Instance& instance, model::Measure measure,
+                                     const std::string& subject);
+
   void count(Instance& instance, const Report& report, model::Instant made_at, bool is_baseline);
   void expire(model::Instant now);
 
   [[nodiscard]] const Instance* twin_of(const Instance& instance) const;
+  [[nodiscard]] const Instance* counted_by(const Instance& instance) const;
+  [[nodiscard]] bool is_silent(const Instance& instance, model::Instant now) const {
+    return now - instance.heard_at > rules_.expiry;
+  }
   void add_counters(model::Totals& totals, model::Instant now) const;
-  void add_gauges(model::Totals& totals) const;
+  void add_gauges(model::Totals& totals, model::Instant now) const;
 
   LedgerRules rules_;
+  model::Instant started_at_;
   std::map<InstanceKey, Instance> instances_;
+  // By whether it is statistics, the name of its handle, and when that was created.
+  std::multimap<std::tuple<bool, std::string, std::chrono::microseconds>, InstanceKey> handles_;
   std::map<model::CounterKey, std::shared_ptr<Series>> series_;
   std::size_t readings_ = 0;
   model::Instant swept_at_;

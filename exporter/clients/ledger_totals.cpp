@@ -34,13 +34,14 @@ model::Totals Ledger::totals(Instant now) {
   model::Totals totals;
   add_counters(totals, now);
   add_consumed_rates(totals);
-  add_gauges(totals);
+  add_gauges(totals, now);
   return totals;
 }
 
 void Ledger::add_counters(model::Totals& totals, Instant now) const {
   std::set<CounterKey> without_rate;
   std::set<CounterKey> incomplete;
+  std::set<CounterKey> heard_of;
   for (const auto& [instance_key, instance] : instances_) {
     const Report& latest = instance.latest;
     // An instance's window ends with its last report, until the next is overdue. Then its silence counts as
@@ -49,8 +50,11 @@ void Ledger::add_counters(model::Totals& totals, Instant now) const {
         latest.closed ? now : std::max(instance.made_at, now - std::max(instance.spacing, usual_spacing));
     for (const auto& [what, track] : instance.tracks) {
       const CounterKey key{what.first, latest.client, latest.group, what.second};
-      // A new client had done nothing before it began, so one that replaces another causes no spike.
-      const Instant seen_since = instance.joined_late ? instance.seen_since : track.series->seen_since;
+      // A new client had done nothing before it began, so one that replaces another causes no spike. One that
+      // has finished is spread over all the time that we have watched, or a short job would look like a
+      // flood.
+      Instant seen_since = instance.joined_late ? instance.seen_since : track.series->seen_since;
+      if (latest.closed && !instance.joined_late) seen_since = std::min(seen_since, started_at_);
       const Instant from = std::max(end - rules_.rate_window, seen_since);
       const double recent = track.window.growth_since(from);
 
@@ -62,6 +66,8 @@ void Ledger::add_counters(model::Totals& totals, Instant now) const {
       } else {
         without_rate.insert(key);
       }
+      if (is_silent(instance, now)) continue;
+      heard_of.insert(key);
       if (key.measure == Measure::sent && !latest.closed &&
           !instance.tracks.contains({Measure::failed, key.subject})) {
         incomplete.insert({Measure::failed, key.client, key.group, key.subject});
@@ -71,18 +77,19 @@ void Ledger::add_counters(model::Totals& totals, Instant now) const {
   for (const CounterKey& key : without_rate) totals.counters[key].per_second.reset();
   // One instance that cannot count failures leaves the sum unknown.
   for (const CounterKey& key : incomplete) totals.counters.erase(key);
+  std::erase_if(totals.counters, [&](const auto& entry) { return !heard_of.contains(entry.first); });
 }
 
-void Ledger::add_gauges(model::Totals& totals) const {
+void Ledger::add_gauges(model::Totals& totals, Instant now) const {
   std::vector<const Instance*> by_age;
+  by_age.reserve(instances_.size());
   for (const auto& [key, instance] : instances_) by_age.push_back(&instance);
   std::ranges::sort(by_age, {}, &Instance::made_at);
 
   for (const Instance* instance : by_age) {
-    const Instance* twin = twin_of(*instance);
-    const Report& identity = twin != nullptr ? twin->latest : instance->latest;
-    if (identity.closed) continue;
-    if (twin == nullptr) {
+    const Report& identity = counted_by(*instance)->latest;
+    if (identity.closed || is_silent(*instance, now)) continue;
+    if (counted_by(*instance) == instance) {
       ++totals.instances[{identity.client, identity.type, identity.source}];
       if (identity.queued) totals.queued[identity.client] += *identity.queued;
     }

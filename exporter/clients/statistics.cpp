@@ -20,6 +20,8 @@ using std::chrono::microseconds;
 // Keeps times and their differences far from overflow: about 70 years.
 constexpr std::int64_t max_microseconds = std::int64_t{1} << 51U;
 
+constexpr std::size_t max_readings = 100'000;
+
 struct BrokerEntry {
   std::string source;
   std::int64_t produce_requests = 0;
@@ -105,6 +107,7 @@ class Collector {
   }
 
   void close(JsonPath path) {
+    if (report_.readings.size() > max_readings) throw Malformed("it has more than 100,000 active partitions");
     if (is_at(path, {"topics", "", "partitions", ""})) add_partition(path[1], std::exchange(partition_, {}));
     if (is_at(path, {"brokers", ""})) add_broker(path[1], std::exchange(broker_, {}));
   }

@@ -144,10 +144,12 @@ Inputs read_file(const std::filesystem::path& path) {
     return FileReader(path).read(toml::parse(read_text(path)));
   } catch (const toml::parse_error& error) {
     // What toml++ "saw" can be a part of a password that lacks its quotes.
-    const std::string_view description = error.description();
+    std::string description(error.description());
+    const bool saw_no_break_space = description.ends_with("saw '\\u00A0'");
+    description = description.substr(0, description.find(", saw")) +
+                  (saw_no_break_space ? ", not a no-break space" : "");
     throw Error(fmt::format("{}:{}: not valid TOML at column {}: {}", path.string(),
-                            error.source().begin.line, error.source().begin.column,
-                            description.substr(0, description.find(", saw"))));
+                            error.source().begin.line, error.source().begin.column, description));
   }
 }
 

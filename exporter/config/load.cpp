@@ -56,7 +56,14 @@ void apply_properties(const Inputs& inputs, collect::Options& cluster) {
     });
   }
   try {
-    if (!cluster.properties.empty()) cluster.security = rdkafka::security_of(cluster.properties);
+    if (cluster.properties.empty()) return;
+    cluster.security = rdkafka::security_of(cluster.properties);
+    // Some values are checked only when a client is made. These know no broker, so they connect to none.
+    using Use = rdkafka::Admin::Use;
+    const rdkafka::Admin for_settings({.properties = cluster.properties}, Use::topics);
+    if (cluster.source == collect::SourceKind::librdkafka) {
+      const rdkafka::Admin for_groups({.properties = cluster.properties}, Use::groups);
+    }
   } catch (const std::invalid_argument& error) {
     throw Error(error.what());
   }

@@ -31,6 +31,9 @@ using Head = Parser::value_type;
 
 constexpr std::uint32_t max_header_bytes = 16U << 10U;
 constexpr std::size_t max_connections = 400;
+// While this much of all bodies is half received, only small ones go on.
+constexpr std::size_t max_arriving_bytes = std::size_t{96} << 20U;
+constexpr std::size_t small_body_bytes = std::size_t{128} << 10U;
 // Longer than any usual scrape interval, so that Prometheus keeps its connection.
 constexpr auto idle_timeout = std::chrono::seconds(150);
 constexpr auto transfer_timeout = std::chrono::seconds(30);
@@ -43,6 +46,7 @@ struct Listener {
   Site site;
   // Least recently active first.
   std::list<Session*> sessions;
+  std::size_t arriving_bytes = 0;
 };
 
 std::string_view view(beast::string_view text) { return {text.data(), text.size()}; }
@@ -136,6 +140,8 @@ class Session {
       return text_response(
           413, "the body is larger than " + std::to_string(listener_.site.max_body_bytes) + " bytes");
     }
+    if (error == Error::buffer_overflow)
+      return text_response(503, "too many large bodies are arriving at once");
     if (error == Error::header_limit) return text_response(431, "the header is larger than 16 kB");
     if (error == Error::end_of_stream || error.category() != make_error_code(Error::end_of_stream).category())
       return std::nullopt;
@@ -150,7 +156,17 @@ class Session {
     }
     // Beast reads no more at a time than the buffer has room for.
     buffer_.reserve(std::size_t{64} << 10U);
-    co_return std::get<0>(co_await beast::http::async_read(stream_, buffer_, parser, error_as_value));
+    beast::error_code error;
+    std::size_t arrived = 0;
+    while (!error && !parser.is_done()) {
+      error = std::get<0>(co_await beast::http::async_read_some(stream_, buffer_, parser, error_as_value));
+      listener_.arriving_bytes += parser.get().body().size() - arrived;
+      arrived = parser.get().body().size();
+      if (listener_.arriving_bytes > max_arriving_bytes && arrived > small_body_bytes)
+        error = beast::http::error::buffer_overflow;
+    }
+    listener_.arriving_bytes -= arrived;
+    co_return error;
   }
 
   awaitable<Response> call(const Route& route, Head& head) {
@@ -212,7 +228,8 @@ class Session {
   }
 
   beast::tcp_stream stream_;
-  beast::flat_buffer buffer_;
+  // Bounded, or a chunk header without an end would fill it.
+  beast::flat_buffer buffer_{2 * small_body_bytes};
   Listener& listener_;
   std::optional<std::list<Session*>::iterator> place_;
 };

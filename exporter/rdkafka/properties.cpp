@@ -100,7 +100,7 @@ void check_property(const std::string& canonical, const std::string& value) {
 }
 
 auth::Security security_of(const Properties& properties) {
-  Conf conf = make_conf(properties);
+  const Conf conf = make_conf(properties);
   const std::string protocol = effective(conf, "security.protocol");
   const bool uses_tls = protocol.ends_with("ssl");
   const bool uses_sasl = protocol.starts_with("sasl");
@@ -115,9 +115,6 @@ auth::Security security_of(const Properties& properties) {
   auth::Security security;
   if (uses_tls) security.tls = tls_of(conf);
   if (uses_sasl) security.sasl = sasl_of(conf);
-  // Some values are checked only when a client is made. This one knows no broker, so it connects to none.
-  rd_kafka_conf_set_log_cb(conf.get(), nullptr);
-  make_client(RD_KAFKA_PRODUCER, std::move(conf));
   return security;
 }
 

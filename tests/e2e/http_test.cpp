@@ -100,6 +100,21 @@ TEST(Reports, OneOver32MegabytesGets413HoweverItIsSent) {
   EXPECT_EQ(reports(exporter, "too_large"), 3);
 }
 
+TEST(Reports, UnfinishedLargeOnesAreBoundedAndSmallOnesGoOn) {
+  const Exporter exporter({clients_only});
+  const std::string url = exporter.clients_url();
+  std::list<Socket> unfinished;
+  for (int i = 0; i < 8; ++i) {
+    unfinished.push_back(
+        Socket::connect_to(static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)))));
+    unfinished.back().send("POST /v1/reports HTTP/1.1\r\nContent-Length: 30000001\r\n\r\n" +
+                           std::string(std::size_t{28} << 20U, ' '));
+  }
+  EXPECT_EQ(http_post(url + "/v1/reports", report("a", 1)).status, 200);
+  EXPECT_THAT(reports(exporter, "busy"), Optional(Gt(3)));
+  EXPECT_THAT(exporter.scrape().value("process_resident_memory_bytes"), Optional(testing::Lt(160e6)));
+}
+
 TEST(Reports, NeedTheTokenWhenThereIsOne) {
   const Exporter exporter({clients_only, "--clients.token=${TOKEN}"}, {"TOKEN=open-sesame"});
   const std::string url = exporter.clients_url("/v1/reports");

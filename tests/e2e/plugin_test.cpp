@@ -112,6 +112,18 @@ TEST_F(Plugin, ShowsRecordsThatQueueWhileKafkaIsDown) {
   EXPECT_EQ(scrape.value("kafka_producer_records_sent_total"), 0);
 }
 
+TEST_F(Plugin, CountsRecordsThatAreLostByClosingWhileKafkaIsDown) {
+  must_run(host("close", {"bootstrap.servers=" + loopback(free_port())}));
+  exporter.wait_for("kafka_producer_errors_total", {{"error", "_DESTROY"}}, 100);
+  EXPECT_EQ(failed_beside(0), 100);
+}
+
+TEST_F(Plugin, LetsItsHostSurviveAClientThatCannotBeMade) {
+  must_run(Arguments{"MALLOC_PERTURB_=85"} + host("retry"));
+  must_run(Arguments{"MALLOC_PERTURB_=85", with_current_librdkafka()} + host("retry"));
+  EXPECT_EQ(failed_beside(14), 0);
+}
+
 TEST_F(Plugin, SurvivesABatchThatIsRefusedAtOnce) {
   must_run(host("batch"));
   EXPECT_EQ(failed_beside(1), 3);

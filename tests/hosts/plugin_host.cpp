@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <thread>
@@ -107,6 +108,24 @@ void commit_once_well_and_twice_badly(const Scene& scene) {
   }
 }
 
+void close_with_records_queued(const Scene& scene) { scene.send(scene.producer(), 100); }
+
+void fail_to_start_and_try_again(const Scene& scene) {
+  Conf conf = make_conf(scene.properties);
+  const auto fail_once = [](rd_kafka_conf_t* broken) {
+    rd_kafka_conf_set(broken, "security.protocol", "ssl", nullptr, 0);
+    rd_kafka_conf_set(broken, "ssl.ca.location", "absent.pem", nullptr, 0);
+    std::array<char, 512> reason{};
+    if (rd_kafka_new(RD_KAFKA_PRODUCER, broken, reason.data(), reason.size()) != nullptr)
+      throw std::logic_error("it started");
+  };
+  fail_once(make_conf(scene.properties).get());
+  fail_once(conf.get());
+  fail_once(conf.get());
+  rd_kafka_conf_set(conf.get(), "security.protocol", "plaintext", nullptr, 0);
+  scene.deliver(make_client(RD_KAFKA_PRODUCER, std::move(conf)), 7);
+}
+
 // Appends its statistics to standard output, until it is killed.
 void deliver_and_print_statistics(const Scene& scene) {
   Conf conf = make_conf(scene.properties);
@@ -138,6 +157,8 @@ int main(int argc, char** argv) try {
   const std::map<std::string, std::function<void(const Scene&)>> scenarios = {
       {"churn", churn},
       {"fork", fork_between_records},
+      {"close", close_with_records_queued},
+      {"retry", fail_to_start_and_try_again},
       {"threads", four_threads},
       {"exit", exit_without_closing},
       {"batch", batch_to_a_missing_partition},

@@ -47,11 +47,27 @@ void client_free(struct client* client) {
 }
 
 void client_ask_handle(struct client* client) {
-  rd_kafka_t* handle = atomic_load(&client->handle);
+  rd_kafka_t* handle = client->handle;
   if (handle == NULL || client->cluster_id[0] != '\0') return;
   (void)snprintf(client->handle_name, name_capacity, "%s", client->host.name(handle));
   char* id = client->host.clusterid(handle, 0);
   if (id == NULL) return;
   (void)snprintf(client->cluster_id, name_capacity, "%s", id);
   client->host.mem_free(handle, id);
+}
+
+void client_count_failures(struct client* client, struct tally* topic, rd_kafka_resp_err_t error,
+                           uint64_t count) {
+  count_add(&topic->failed, count);
+  struct tally* cause = tallies_find(&client->errors, client->host.err2name(error));
+  if (cause != NULL) count_add(&cause->failed, count);
+}
+
+void client_fail_queued(struct client* client) {
+  for (size_t i = 0; i < tally_buckets; ++i) {
+    for (struct tally* topic = atomic_load(&client->topics.buckets[i]); topic != NULL; topic = topic->next) {
+      const uint64_t lost = tally_unresolved(topic);
+      if (lost > 0) client_count_failures(client, topic, RD_KAFKA_RESP_ERR__DESTROY, lost);
+    }
+  }
 }

@@ -1,20 +1,8 @@
-// The plugin's entry point, and the interceptors that count. They run on the host's and librdkafka's threads,
-// several at once, so they take no lock and always report success.
-#include <stdlib.h>
+#include "hooks.h"
 
 #include "sender.h"
 
-#define HOOK_NAME "tidemark"
-#define HOOK_DONE RD_KAFKA_RESP_ERR_NO_ERROR
-
 enum { api_produce = 0, api_offset_commit = 8 };
-
-// One for each configuration that names the plugin. A client takes its configuration over, and destroys it
-// last.
-struct attachment {
-  struct host host;
-  struct client* client;
-};
 
 static _Thread_local bool is_broker_thread;
 
@@ -53,11 +41,9 @@ static rd_kafka_resp_err_t on_acknowledgement(rd_kafka_t* handle, rd_kafka_messa
   if (topic == NULL) return HOOK_DONE;
   if (message->err == RD_KAFKA_RESP_ERR_NO_ERROR) {
     count_add(&topic->succeeded, 1);
-    return HOOK_DONE;
+  } else {
+    client_count_failures(client, topic, message->err, 1);
   }
-  count_add(&topic->failed, 1);
-  struct tally* cause = tallies_find(&client->errors, client->host.err2name(message->err));
-  if (cause != NULL) count_add(&cause->failed, 1);
   return HOOK_DONE;
 }
 
@@ -99,29 +85,14 @@ static rd_kafka_resp_err_t on_thread_start(rd_kafka_t* handle, rd_kafka_thread_t
   struct client* client = opaque;
   is_broker_thread = type == RD_KAFKA_THREAD_BROKER;
   // In on_new the handle had neither its name nor its locks.
-  if (type == RD_KAFKA_THREAD_MAIN) atomic_store(&client->handle, handle);
+  if (type == RD_KAFKA_THREAD_MAIN) sender_introduce(client, handle);
   return HOOK_DONE;
 }
 
-// Broker threads still run after this, and still call the hooks above.
-static rd_kafka_resp_err_t on_destroy(rd_kafka_t* handle, void* opaque) {
-  sender_release_handle(opaque);
-  return HOOK_DONE;
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): librdkafka sets the signature.
-static rd_kafka_resp_err_t on_new(rd_kafka_t* handle, const rd_kafka_conf_t* conf, void* opaque, char* error,
-                                  size_t error_size) {
-  struct attachment* attachment = opaque;
-  const struct host* host = &attachment->host;
-  // A configuration goes back to the application when its client cannot be made, and may be tried again.
-  if (attachment->client != NULL) sender_close(attachment->client);
-  struct client* client = attachment->client = client_new(host, handle, conf);
-  if (client == NULL) return HOOK_DONE;
-
+void hooks_install(rd_kafka_t* handle, struct client* client) {
+  const struct host* host = &client->host;
   host->interceptor_add_on_thread_start(handle, HOOK_NAME, on_thread_start, client);
   host->interceptor_add_on_response_received(handle, HOOK_NAME, on_response_received, client);
-  host->interceptor_add_on_destroy(handle, HOOK_NAME, on_destroy, client);
   if (client->is_producer) {
     host->interceptor_add_on_send(handle, HOOK_NAME, on_send, client);
     host->interceptor_add_on_acknowledgement(handle, HOOK_NAME, on_acknowledgement, client);
@@ -129,39 +100,4 @@ static rd_kafka_resp_err_t on_new(rd_kafka_t* handle, const rd_kafka_conf_t* con
     host->interceptor_add_on_consume(handle, HOOK_NAME, on_consume, client);
     host->interceptor_add_on_commit(handle, HOOK_NAME, on_commit, client);
   }
-  sender_add(client);
-  return HOOK_DONE;
-}
-
-// All of the client's threads have ended by now, so its counts are final.
-static rd_kafka_resp_err_t on_conf_destroy(void* opaque) {
-  struct attachment* attachment = opaque;
-  if (attachment->client != NULL) sender_close(attachment->client);
-  free(attachment);
-  return HOOK_DONE;
-}
-
-// Called for each configuration, and again for each copy of one. An error here would fail the host's.
-// NOLINTNEXTLINE(readability-non-const-parameter): librdkafka sets the signature.
-__attribute__((visibility("default"))) rd_kafka_resp_err_t conf_init(rd_kafka_conf_t* conf,
-                                                                     void** plugin_opaque, char* error,
-                                                                     size_t error_size) {
-  struct attachment* attachment = calloc(1, sizeof *attachment);
-  if (attachment == NULL) return HOOK_DONE;
-  const struct host* host = &attachment->host;
-  if (!host_resolve(&attachment->host, __builtin_return_address(0))) {
-    static atomic_flag said = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&said)) {
-      say("nothing is reported: librdkafka is older than 1.7, or is linked statically without -rdynamic");
-    }
-    free(attachment);
-    return HOOK_DONE;
-  }
-  // Refused when the plugin is named twice, which must not count twice.
-  if (host->conf_interceptor_add_on_conf_destroy(conf, HOOK_NAME, on_conf_destroy, attachment) != HOOK_DONE) {
-    free(attachment);
-    return HOOK_DONE;
-  }
-  host->conf_interceptor_add_on_new(conf, HOOK_NAME, on_new, attachment);
-  return HOOK_DONE;
 }

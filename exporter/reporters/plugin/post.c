@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +65,7 @@ void destination_read(struct destination* destination) {
 }
 
 static struct outcome failure(const char* problem) {
-  struct outcome outcome = {.timed_out = false};
+  struct outcome outcome;
   (void)snprintf(outcome.problem, sizeof outcome.problem, "%s", problem);
   return outcome;
 }
@@ -72,9 +73,7 @@ static struct outcome failure(const char* problem) {
 static struct outcome system_failure(int error) {
   char text[128];
   const bool timed_out = error == EAGAIN || error == EINPROGRESS;
-  struct outcome outcome = failure(strerror_r(timed_out ? ETIMEDOUT : error, text, sizeof text));
-  outcome.timed_out = timed_out;
-  return outcome;
+  return failure(strerror_r(timed_out ? ETIMEDOUT : error, text, sizeof text));
 }
 
 // Returns a socket, or a negated errno.

@@ -1,7 +1,6 @@
 // Where reports go, and the HTTP request that takes one there.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct destination {
@@ -22,7 +21,6 @@ void destination_read(struct destination* destination);
 struct outcome {
   // Empty on success.
   char problem[160];
-  bool timed_out;
 };
 
 // Blocks for a few seconds at most, apart from the name look-up.

@@ -41,32 +41,39 @@ static void append_name(struct report* report, const char* lead, const char* nam
   append(report, "\"");
 }
 
-enum tally_kind { produced_topic, consumed_topic, error_cause };
-
-// Returns how many of the records have no result yet.
+// Calls `append_counts` inside an object for each name, and returns the sum of what that returns.
 static uint64_t append_tallies(struct report* report, const char* lead, struct tallies* tallies,
-                               enum tally_kind kind) {
-  uint64_t queued = 0;
+                               uint64_t (*append_counts)(struct report*, struct tally*)) {
+  uint64_t sum = 0;
   const char* opening = "{\"name\":";
   append(report, lead);
   append(report, "[");
   for (size_t i = 0; i < tally_buckets; ++i) {
     for (struct tally* tally = atomic_load(&tallies->buckets[i]); tally != NULL; tally = tally->next) {
-      const uint64_t succeeded = atomic_load(&tally->succeeded);
-      const uint64_t failed = atomic_load(&tally->failed);
-      const uint64_t accepted = atomic_load(&tally->accepted);
-      if (accepted > succeeded + failed) queued += accepted - succeeded - failed;
       append_name(report, opening, tally->name);
       opening = ",{\"name\":";
-      if (kind != error_cause)
-        append_number(report, kind == produced_topic ? ",\"sent\":" : ",\"consumed\":", succeeded);
-      if (kind != consumed_topic)
-        append_number(report, kind == produced_topic ? ",\"failed\":" : ",\"count\":", failed);
+      sum += append_counts(report, tally);
       append(report, "}");
     }
   }
   append(report, "]");
-  return queued;
+  return sum;
+}
+
+static uint64_t append_produced(struct report* report, struct tally* topic) {
+  append_number(report, ",\"sent\":", atomic_load(&topic->succeeded));
+  append_number(report, ",\"failed\":", atomic_load(&topic->failed));
+  return tally_unresolved(topic);
+}
+
+static uint64_t append_consumed(struct report* report, struct tally* topic) {
+  append_number(report, ",\"consumed\":", atomic_load(&topic->succeeded));
+  return 0;
+}
+
+static uint64_t append_cause(struct report* report, struct tally* cause) {
+  append_number(report, ",\"count\":", atomic_load(&cause->failed));
+  return 0;
 }
 
 void report_begin(struct report* report, const char* application) {
@@ -87,12 +94,12 @@ void report_add(struct report* report, struct client* client, bool closed) {
   append_number(report, ",\"created_us\":", (uint64_t)client->created_us);
   append(report, closed ? "},\"closed\":true" : "}");
   if (client->is_producer) {
-    const uint64_t queued = append_tallies(report, ",\"topics\":", &client->topics, produced_topic);
-    append_tallies(report, ",\"errors\":", &client->errors, error_cause);
+    const uint64_t queued = append_tallies(report, ",\"topics\":", &client->topics, append_produced);
+    append_tallies(report, ",\"errors\":", &client->errors, append_cause);
     append_number(report, ",\"queued\":", queued);
   } else {
     append_name(report, ",\"group\":", client->group);
-    append_tallies(report, ",\"topics\":", &client->topics, consumed_topic);
+    append_tallies(report, ",\"topics\":", &client->topics, append_consumed);
     append_number(report, ",\"commits_failed\":", atomic_load(&client->commits_failed));
   }
   append_number(report, client->is_producer ? ",\"requests\":{\"count\":" : ",\"commits\":{\"count\":",

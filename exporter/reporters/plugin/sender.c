@@ -66,8 +66,11 @@ static struct report gather(bool everyone) {
   for (struct client** link = &sender.clients; *link != NULL;) {
     struct client* client = *link;
     client_ask_handle(client);
-    if (client->handle_name[0] != '\0' && (everyone || client->closed)) {
-      report_add(&report, client, client->closed || sender.exiting);
+    const bool is_last = client->closed || sender.exiting;
+    if (client->reports == report_now || (client->reports == report_when_due && (everyone || is_last))) {
+      if (is_last) client_fail_queued(client);
+      report_add(&report, client, is_last);
+      client->reports = is_last ? report_never : report_when_due;
     }
     if (client->closed) {
       *link = client->next;
@@ -81,13 +84,13 @@ static struct report gather(bool everyone) {
 }
 
 // Runs without the lock. Only this thread touches `failing`, and the destination stands while it runs.
-static bool deliver(const struct report* report) {
+static void deliver(const struct report* report) {
   const struct destination* to = &sender.destination;
-  if (report->text == NULL) return true;
+  if (report->text == NULL || report->clients == 0) return;
   if (to->problem[0] != '\0') {
     if (!sender.failing) say("nothing is reported: %s", to->problem);
     sender.failing = true;
-    return true;
+    return;
   }
   const struct outcome outcome = post_report(to, report->text, report->length);
   const bool failed = outcome.problem[0] != '\0';
@@ -95,7 +98,6 @@ static bool deliver(const struct report* report) {
     say("cannot report to %s, and will keep trying: %s", to->authority, outcome.problem);
   if (!failed && sender.failing) say("reporting to %s again", to->authority);
   sender.failing = failed;
-  return !outcome.timed_out;
 }
 
 static void* run(void* unused) {
@@ -110,14 +112,15 @@ static void* run(void* unused) {
     if (is_due) due_us = monotonic_us() + report_interval_us;
     sender.flush_wanted = false;
     ++sender.rounds_started;
-    const struct report report = gather(is_due || sender.exiting);
+    const struct report report = gather(is_due);
 
     pthread_mutex_unlock(&sender.lock);
-    const bool in_time = deliver(&report);
+    const int64_t start_us = monotonic_us();
+    deliver(&report);
     free(report.text);
     pthread_mutex_lock(&sender.lock);
 
-    sender.exporter_is_slow = !in_time;
+    if (report.clients > 0) sender.exporter_is_slow = monotonic_us() - start_us > longest_flush_us;
     ++sender.rounds_finished;
     pthread_cond_broadcast(&sender.changed);
   }
@@ -161,11 +164,22 @@ void sender_add(struct client* client) {
   pthread_mutex_unlock(&sender.lock);
 }
 
-void sender_release_handle(struct client* client) {
+void sender_introduce(struct client* client, rd_kafka_t* handle) {
   pthread_mutex_lock(&sender.lock);
-  client_ask_handle(client);
-  atomic_store(&client->handle, NULL);
+  client->handle = handle;
+  client->reports = report_now;
+  sender.flush_wanted = true;
+  pthread_cond_broadcast(&sender.changed);
   pthread_mutex_unlock(&sender.lock);
+}
+
+bool sender_release_handle(struct client* client) {
+  pthread_mutex_lock(&sender.lock);
+  const bool was_introduced = client->handle != NULL;
+  client_ask_handle(client);
+  client->handle = NULL;
+  pthread_mutex_unlock(&sender.lock);
+  return was_introduced;
 }
 
 void sender_close(struct client* client) {

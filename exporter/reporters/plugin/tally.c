@@ -46,3 +46,9 @@ void tallies_free(struct tallies* tallies) {
     }
   }
 }
+
+uint64_t tally_unresolved(struct tally* tally) {
+  const uint64_t resolved = atomic_load(&tally->succeeded) + atomic_load(&tally->failed);
+  const uint64_t accepted = atomic_load(&tally->accepted);
+  return accepted > resolved ? accepted - resolved : 0;
+}

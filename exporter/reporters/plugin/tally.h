@@ -27,6 +27,9 @@ struct tallies {
 struct tally* tallies_find(struct tallies* tallies, const char* name);
 void tallies_free(struct tallies* tallies);
 
+// Accepted, and without a result so far.
+uint64_t tally_unresolved(struct tally* tally);
+
 static inline void count_add(count_t* count, uint64_t amount) {
   atomic_fetch_add_explicit(count, amount, memory_order_relaxed);
 }

@@ -38,13 +38,13 @@ Report of_handle(Report report, std::chrono::microseconds created) {
 
 class LedgerTest : public testing::Test {
  protected:
-  Outcome add(const Report& report) { return ledger.add({&report, 1}, now); }
+  Outcome add(const Report& report) { return ledger.add({report}, now); }
   model::Counter counter(Measure measure = Measure::sent) {
     return ledger.totals(now).counters.at({measure, {"", "shop", "writer"}, "", "orders"});
   }
 
-  Ledger ledger{{.max_instances = 100}};
   model::Instant now{24h};
+  Ledger ledger{{.max_instances = 100}, now};
 };
 
 TEST_F(LedgerTest, AddsInstancesAndIgnoresRepeatedAndLateReports) {
@@ -126,6 +126,80 @@ TEST_F(LedgerTest, AClientThatLearnsItsClusterMovesThereWhole) {
   const model::Totals totals = ledger.totals(now);
   EXPECT_EQ(totals.counters.size(), 2);
   EXPECT_EQ(totals.counters.at({Measure::sent, connected.client, "", "orders"}).total, 30);
+}
+
+TEST_F(LedgerTest, LearningTheClusterCausesNoSpike) {
+  ledger = {{.rate_window = 10s}, now};
+  add(from_plugin("a", 100s, 10'000));
+  Report connected = from_plugin("a", 105s, 10'500);
+  connected.client.cluster = "production";
+  now += 5s;
+  add(connected);
+  EXPECT_THAT(ledger.totals(now).counters.at({Measure::sent, connected.client, "", "orders"}).per_second,
+              Optional(DoubleNear(100, 1e-6)));
+}
+
+TEST_F(LedgerTest, ReportsThatWereHeldUpCauseNoSpike) {
+  const model::Instant start = now;
+  for (int age = 5; age <= 200; age += 5) {
+    now = start + (age > 60 && age < 100 ? 100s : age * 1s);
+    add(from_plugin("a", age * 1s, age * 100));
+    ASSERT_LE(counter().per_second, 100.001) << age;
+  }
+  EXPECT_THAT(counter().per_second, Optional(DoubleNear(100, 1e-6)));
+}
+
+TEST_F(LedgerTest, AClientWhoseClockPausedGetsItsRateBack) {
+  for (int age = 5; age <= 200; age += 5) {
+    now += age == 50 ? 100s : 5s;
+    add(from_plugin("a", age * 1s, age * 100));
+  }
+  EXPECT_THAT(counter().per_second, Optional(DoubleNear(100, 1e-6)));
+}
+
+TEST_F(LedgerTest, ShortJobsAreSpreadOverTheWindowEvenPastTheirExpiry) {
+  ledger = {{.rate_window = 300s, .expiry = 60s}, now};
+  now += 1h;
+  for (int job = 1; job <= 10; ++job) {
+    now += 29s;
+    Report report = from_plugin(std::to_string(job), 100ms, 3000);
+    report.closed = true;
+    add(report);
+    ASSERT_THAT(counter().per_second, Optional(DoubleNear(job * 10, 1e-6)));
+  }
+  EXPECT_TRUE(ledger.totals(now + 61s).counters.empty());
+}
+
+TEST_F(LedgerTest, AnotherApplicationThatStartedAtOnceIsNoTwin) {
+  Report other = of_handle(from_statistics(2s, 60), 7'020ms);
+  other.client.application = "billing";
+  add(other);
+  add(of_handle(from_plugin("a", 2s, 100), 7s));
+  EXPECT_EQ(ledger.totals(now).instances.size(), 2);
+}
+
+TEST_F(LedgerTest, ForkedWorkersEachFindTheirOwnTwin) {
+  Report second = of_handle(from_statistics(1s, 20), 7'003'000us);
+  second.instance = "second";
+  add(of_handle(from_plugin("a", 1s, 10), 7'000'010us));
+  add(second);
+  add(of_handle(from_statistics(1s, 10), 7'000'000us));
+  add(of_handle(from_plugin("b", 1s, 20), 7'003'010us));
+  EXPECT_EQ(counter().total, 30);
+  EXPECT_EQ(ledger.totals(now).instances.size(), 1);
+}
+
+TEST_F(LedgerTest, LeavesOutWhatTheFiltersDo) {
+  ledger = {{.keep_topic = [](auto topic) { return topic != "orders"; },
+             .keep_group = [](auto group) { return group != "hidden"; }},
+            now};
+  add(from_plugin("a", 1s, 10));
+  add({.type = "consumer",
+       .group = "hidden",
+       .readings = {{Measure::consumed, "kept", 1}},
+       .owned = {{"kept", 0, 5}}});
+  EXPECT_TRUE(ledger.totals(now).counters.empty());
+  EXPECT_TRUE(ledger.totals(now).lag.empty());
 }
 
 TEST_F(LedgerTest, PastTheLimitNewcomersAreRefusedAndOthersGoOn) {

@@ -33,7 +33,7 @@ class Captures : public testing::TestWithParam<std::string> {
   }
 
  private:
-  Ledger ledger_{{}};
+  Ledger ledger_{{}, {}};
   model::Instant now_{1h};
 };
 

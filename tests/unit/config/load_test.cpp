@@ -110,6 +110,7 @@ TEST_F(Load, AWrongFlagIsNamed) {
       {{"-X", "security.protocol=ssl", "-X", "ssl.ca.location=absent.pem"},
        "cannot load PEM certificates from absent.pem: No such file"},
       {{"-X", "security.protocol=ssl", "-X", "ssl.cipher.suites=none-such"}, "ssl.cipher.suites"},
+      {{"--collect.source=librdkafka", "-X", "max.poll.interval.ms=10000"}, "max.poll.interval.ms"},
       {login, "\"sasl.mechanism\": set it to PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"},
       {login + Arguments{"-X", "sasl.mechanism=PLAIN"}, "\"sasl.password\": a login needs it"},
   };
@@ -138,6 +139,7 @@ TEST_F(Load, AWrongFileIsNamedWithItsLine) {
       {"kafka.server = 'k'\ngroup.exclude = 'a'\n[[groups]]\nname = 'a'",
        "group \"a\" is declared under [[groups]], but"},
       {"\n[kafka", "t.toml:2: not valid TOML"},
+      {"log.level\u00A0= 'info'", "not a no-break space"},
       {std::string("\xFF\xFE[\0k\0", 6), "t.toml: not UTF-8 text"},
   };
   for (const auto& mistake : mistakes)
