@@ -7,6 +7,7 @@
 #include "clients/stats_files.hpp"
 #include "collect/options.hpp"
 #include "metrics/catalogue.hpp"
+#include "model/policy.hpp"
 
 namespace tidemark::config {
 
@@ -37,6 +38,7 @@ struct Config {
   model::Address web_listen_address;
   collect::Filter family_filter;
   metrics::Selection families;
+  model::Policies policies;
   LogOptions log;
 };
 

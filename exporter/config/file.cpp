@@ -54,8 +54,8 @@ class FileReader {
   void read_table(const toml::table& table, const std::string& prefix) {
     for (const auto& [name, node] : table) {
       const std::string key = prefix + model::lower_case(name.str());
-      if (key == "groups") {
-        read_groups(node);
+      if (key == "groups" || key == "topics") {
+        read_entries(node, key, key == "groups" ? inputs_.groups : inputs_.topics);
       } else if (node.is_table() && !node.as_table()->empty()) {
         read_table(*node.as_table(), key + ".");
       } else if (key.starts_with(properties_prefix)) {
@@ -86,15 +86,24 @@ class FileReader {
     }
   }
 
-  void read_groups(const toml::node& groups) {
-    if (groups.is_array() && groups.as_array()->empty()) return;
-    if (!groups.is_array_of_tables()) refuse(groups, "groups", "write each entry under [[groups]]");
-    for (const toml::node& group : *groups.as_array()) {
-      if (group.as_table()->empty()) refuse(group, "groups", "an entry needs a name");
-      for (const auto& [name, node] : *group.as_table()) {
-        const std::string key = "groups." + model::lower_case(name.str());
-        if (key != "groups.name") refuse_unknown(node, key);
-        inputs_.group_names.push_back(input(node, key));
+  void read_entries(const toml::node& array, const std::string& kind, std::vector<Entry>& entries) const {
+    if (array.is_array() && array.as_array()->empty()) return;
+    if (!array.is_array_of_tables()) refuse(array, kind, fmt::format("write each entry under [[{}]]", kind));
+    for (const toml::node& table : *array.as_array()) {
+      Entry& entry = entries.emplace_back(Entry{origin(table, kind)});
+      const auto add_field = [&](const std::string& key, const toml::node& node) {
+        const std::string full_key = fmt::format("{}.{}", kind, key);
+        if (!entry.fields.emplace(key, input(node, full_key)).second)
+          refuse(node, full_key, "it is set twice");
+      };
+      for (const auto& [name, node] : *table.as_table()) {
+        const std::string key = model::lower_case(name.str());
+        if (!node.is_table()) {
+          add_field(key, node);
+          continue;
+        }
+        for (const auto& [inner, value] : *node.as_table())
+          add_field(fmt::format("{}.{}", key, inner.str()), value);
       }
     }
   }
@@ -124,7 +133,7 @@ class FileReader {
   }
 
   [[noreturn]] void refuse_unknown(const toml::node& node, const std::string& key) const {
-    std::vector<std::string> keys{"groups.name"};
+    std::vector<std::string> keys{"groups", "topics"};
     for (const Setting& setting : settings()) keys.push_back(setting.key());
     for (const char* family : {"sasl.", "ssl.", "security."}) {
       if (const auto at = key.find(family); at != std::string::npos)

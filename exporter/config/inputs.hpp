@@ -13,12 +13,24 @@ struct Input {
   std::string origin;
 };
 
+// One [[groups]] or [[topics]] table.
+struct Entry {
+  std::string origin;
+  // By key, in lower case. A label's is `labels.` and its name as it was written.
+  std::map<std::string, Input> fields;
+};
+
 struct Inputs {
   // By Setting::name.
   std::map<std::string_view, std::vector<Input>> settings;
   // By canonical name.
   std::map<std::string, Input> properties;
-  std::vector<Input> group_names;
+  std::vector<Entry> groups;
+  std::vector<Entry> topics;
 };
+
+// Expands the input's references, and turns what `use` throws as std::invalid_argument into an Error with its
+// origin.
+void interpret(const Input& input, const std::function<void(const Value&)>& use);
 
 }  // namespace tidemark::config

@@ -5,23 +5,13 @@
 #include <algorithm>
 #include <cctype>
 
-#include "auth/secrets.hpp"
+#include "config/declarations.hpp"
 #include "config/file.hpp"
 #include "config/values.hpp"
-#include "model/text.hpp"
 #include "rdkafka/properties.hpp"
 
 namespace tidemark::config {
 namespace {
-
-// Expands the input's references, and puts its origin in front of whatever `use` finds wrong with it.
-void interpret(const Input& input, const std::function<void(const Value&)>& use) {
-  try {
-    use({auth::expand_references(input.value.text, input.value.directory), input.value.directory});
-  } catch (const std::invalid_argument& error) {
-    throw Error(fmt::format("{}: {}", input.origin, error.what()));
-  }
-}
 
 Inputs merge(const CommandLine& command_line) {
   Inputs inputs = command_line.inputs;
@@ -29,7 +19,8 @@ Inputs merge(const CommandLine& command_line) {
     Inputs from_file = read_file(command_line.config_file);
     inputs.settings.merge(from_file.settings);
     inputs.properties.merge(from_file.properties);
-    inputs.group_names = std::move(from_file.group_names);
+    inputs.groups = std::move(from_file.groups);
+    inputs.topics = std::move(from_file.topics);
   }
   for (const Setting& setting : settings()) {
     if (setting.default_value.empty()) continue;
@@ -81,11 +72,6 @@ void check_whole(const Config& config) {
         "clients.listen_address {} is open to other machines; set clients.token, or listen on 127.0.0.1",
         to_string(*address)));
   }
-  for (const std::string& group : config.cluster.declared_groups) {
-    if (config.cluster.groups(group)) continue;
-    throw Error(model::named("group", group) +
-                " is declared under [[groups]], but group.filter or group.exclude leaves it out");
-  }
 }
 
 }  // namespace
@@ -98,12 +84,8 @@ Config load(const CommandLine& command_line) {
       interpret(input, [&](const Value& value) { setting.apply(config, value); });
     }
   }
-  for (const Input& input : inputs.group_names) {
-    interpret(input, [&](const Value& value) {
-      if (value.text.empty()) throw std::invalid_argument("it is empty");
-      config.cluster.declared_groups.push_back(value.text);
-    });
-  }
+  declare_groups(inputs.groups, config);
+  declare_topics(inputs.topics, config);
   apply_properties(inputs, config.cluster);
   config.families = metrics::Selection(config.family_filter);
   config.cluster.needs = config.families.needs();

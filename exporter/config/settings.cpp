@@ -91,7 +91,7 @@ std::vector<Setting> define_settings() {
       {"group.exclude", "REGEX", "", "Leave out groups whose name matches.",
        pattern(&Options::groups, &Filter::exclude)},
       {"group.max-partitions", "COUNT", "1000000", "The most group/partition pairs to export; whole groups go past it.",
-       [](Config& config, const Value& value) { config.cluster.max_group_partitions = parse_count(value.text); }},
+       [](Config& config, const Value& value) { config.cluster.max_group_partitions = parse_count(value.text, 1); }},
       {"metrics.include", "REGEX", "", "Export only families whose name matches.",
        family_pattern(&Filter::include)},
       {"metrics.exclude", "REGEX", "", "Leave out families whose name matches.",

@@ -68,11 +68,19 @@ model::Duration parse_duration(std::string_view text, model::Duration least) {
   return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
 }
 
-std::size_t parse_count(std::string_view text) {
+std::size_t parse_count(std::string_view text, std::size_t least) {
   std::size_t count = 0;
-  if (!RE2::FullMatch(std::string(text), R"((\d+))", &count) || count == 0)
-    refuse(text, "a whole number above 0");
+  if (!RE2::FullMatch(std::string(text), R"((\d+))", &count) || count < least) {
+    refuse(text, fmt::format("a whole number of {} or more, in digits alone", least));
+  }
   return count;
+}
+
+double parse_rate(std::string_view text) {
+  double rate = 0;
+  if (!RE2::FullMatch(std::string(text), R"((\d+(?:\.\d+)?))", &rate))
+    refuse(text, "a number of records per second, such as 100 or 2.5");
+  return rate;
 }
 
 std::string parse_choice(std::string_view text, std::initializer_list<std::string_view> choices) {

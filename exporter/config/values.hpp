@@ -13,7 +13,9 @@ namespace tidemark::config {
 
 // Such as 500ms, 5s or 1h30m.
 model::Duration parse_duration(std::string_view text, model::Duration least);
-std::size_t parse_count(std::string_view text);
+std::size_t parse_count(std::string_view text, std::size_t least);
+// Records per second.
+double parse_rate(std::string_view text);
 // Matches in any letter case, and returns the choice.
 std::string parse_choice(std::string_view text, std::initializer_list<std::string_view> choices);
 

@@ -1,7 +1,10 @@
 // Creates the reference workload's topics, and runs its producer and consumers until SIGINT or SIGTERM.
+// The file that TIDEMARK_TROUBLE_FILE names may say "lag", "errors" or "drop" at any time, to make that go
+// wrong.
 #include <fmt/core.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "demo/workload.hpp"
@@ -19,11 +22,21 @@ void create_topics(const rdkafka::Properties& properties) {
   for (const demo::Stream& stream : demo::streams) {
     topics.push_back(
         {stream.topic,
-         3,
+         demo::partition_count,
          1,
          {{"retention.ms", "604800000"}, {"min.insync.replicas", "1"}, {"compression.type", "snappy"}}});
   }
   rdkafka::create_topics(admin, topics);
+}
+
+demo::Trouble read_trouble() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
+  const char* path = std::getenv("TIDEMARK_TROUBLE_FILE");
+  std::string word;
+  if (path != nullptr) std::ifstream(path) >> word;
+  if (word == "lag") return demo::Trouble::lag;
+  if (word == "errors") return demo::Trouble::errors;
+  return word == "drop" ? demo::Trouble::drop : demo::Trouble::none;
 }
 
 void run(const rdkafka::Properties& properties) {
@@ -36,15 +49,17 @@ void run(const rdkafka::Properties& properties) {
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::atomic<demo::Trouble> trouble{};
   std::vector<std::jthread> services;
-  services.emplace_back([&](const std::stop_token& stop) { demo::produce_events(properties, stop); });
+  services.emplace_back(
+      [&](const std::stop_token& stop) { demo::produce_events(properties, trouble, stop); });
   for (const demo::Service& service : demo::consumers) {
     services.emplace_back(
-        [&](const std::stop_token& stop) { demo::consume_events(properties, service, stop); });
+        [&](const std::stop_token& stop) { demo::consume_events(properties, service, trouble, stop); });
   }
   fmt::print(stderr, "the workload is running\n");
-  int signal = 0;
-  sigwait(&signals, &signal);
+  const timespec pause{.tv_nsec = 200'000'000};
+  while (sigtimedwait(&signals, nullptr, &pause) < 0) trouble = read_trouble();
   for (std::jthread& service : services) service.request_stop();
 }
 

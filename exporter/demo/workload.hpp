@@ -2,11 +2,14 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <stop_token>
 
 #include "rdkafka/client.hpp"
 
 namespace tidemark::demo {
+
+inline constexpr int partition_count = 3;
 
 struct Stream {
   const char* topic;
@@ -31,8 +34,21 @@ inline constexpr std::array<Service, 3> consumers = {{
     {"todo-app-backup", "todo-app-backup-group"},
 }};
 
+// What goes wrong, for as long as it is the current one.
+enum class Trouble : std::uint8_t {
+  none,
+  // The analytics service stops reading task.updated.
+  lag,
+  // Every tenth task.created event is stamped a day ahead, which Kafka 4 rejects.
+  errors,
+  // No more task.completed events are sent.
+  drop,
+};
+
 // Both run until asked to stop, and then close their client.
-void produce_events(rdkafka::Properties properties, const std::stop_token& stop);
-void consume_events(rdkafka::Properties properties, const Service& service, const std::stop_token& stop);
+void produce_events(rdkafka::Properties properties, const std::atomic<Trouble>& trouble,
+                    const std::stop_token& stop);
+void consume_events(rdkafka::Properties properties, const Service& service,
+                    const std::atomic<Trouble>& trouble, const std::stop_token& stop);
 
 }  // namespace tidemark::demo

@@ -22,6 +22,7 @@ std::vector<Definition> define_families() {
   const Labels group_partition{"consumergroup", "topic", "partition"};
   const Labels collector{"collector"};
   constexpr model::Needs ends{.high_watermarks = true};
+  constexpr model::Needs groups{.groups = true};
   constexpr model::Needs commits{.groups = true, .commits = true};
   constexpr model::Needs commits_and_ends{.groups = true, .commits = true, .high_watermarks = true};
   constexpr model::Needs lag{.groups = true, .commits = true, .high_watermarks = true, .log_starts = true};
@@ -81,6 +82,15 @@ std::vector<Definition> define_families() {
        "The setting min.insync.replicas, a number of replicas.", settings},
       {compacted, "kafka_topic_compacted", gauge, topic,
        "1 if cleanup.policy includes compact, else 0.", settings},
+
+      {lag_limit, "kafka_consumergroup_lag_limit", gauge, {"consumergroup"},
+       "The group's max_lag, in records.", groups},
+      {lag_limit_seconds, "kafka_consumergroup_lag_limit_seconds", gauge, {"consumergroup"},
+       "The group's max_lag_time, in seconds.", groups},
+      {group_declared_info, "kafka_consumergroup_declared_info", gauge, {"consumergroup", "alert"},
+       "1 for each group that a [[groups]] entry covers, with that entry's labels too.", groups},
+      {expected_rate, "kafka_topic_expected_messages_per_second", gauge, topic,
+       "The topic's expected_rate, in records per second."},
 
       {brokers, "kafka_brokers", gauge, {},
        "Number of brokers in the metadata."},

@@ -39,6 +39,11 @@ enum class Family : std::uint8_t {
   retention_bytes,
   min_insync_replicas,
   compacted,
+  // What the configuration declares.
+  lag_limit,
+  lag_limit_seconds,
+  group_declared_info,
+  expected_rate,
   // kafka_exporter's.
   brokers,
   broker_info,

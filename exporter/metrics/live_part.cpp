@@ -4,6 +4,9 @@
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
+#include <set>
+
+#include "metrics/declared.hpp"
 #include "model/text.hpp"
 
 namespace tidemark::metrics {
@@ -59,13 +62,17 @@ class Families {
 
 class LivePart final : public prometheus::Collectable {
  public:
-  LivePart(const LiveFacts& facts, const Selection& selection) : facts_(facts), selection_(selection) {}
+  LivePart(const LiveFacts& facts, const Selection& selection, const model::Policies& policies)
+      : facts_(facts), selection_(selection), policies_(policies) {}
 
   [[nodiscard]] std::vector<prometheus::MetricFamily> Collect() const override {
     Families out(selection_);
     for (const auto& [key, counter] : facts_.clients.counters) add_counter(out, key, counter);
     add_client_gauges(out);
-    if (facts_.clusters.empty()) add_groups_from_clients(out);
+    if (facts_.clusters.empty()) {
+      add_groups_from_clients(out);
+      add_declarations(out);
+    }
     for (const model::Health& health : facts_.clusters) add_health(out, health);
     add_process(out);
     return std::move(out).finish();
@@ -153,6 +160,23 @@ class LivePart final : public prometheus::Collectable {
     }
   }
 
+  void add_declarations(Families& out) const {
+    std::set<std::pair<std::string, std::string>> groups;
+    for (const auto& [key, counter] : facts_.clients.counters) {
+      if (!key.group.empty()) groups.emplace(cluster_of(key.client.cluster), key.group);
+    }
+    for (const auto& [cluster, group] : groups) {
+      for (const Family family : declared_group_families) {
+        const auto sample = declared_sample(family, policies_.of_group(group));
+        prometheus::ClientMetric* metric = sample ? out.add(family, cluster, {group}) : nullptr;
+        if (metric == nullptr) continue;
+        metric->gauge.value = sample->value;
+        for (const auto& [name, value] : sample->labels)
+          metric->label.push_back({name, model::to_text(value)});
+      }
+    }
+  }
+
   static void add_health(Families& out, const model::Health& health) {
     const std::string& cluster = health.cluster;
     out.set(Family::kafka_up, cluster, {}, health.up);
@@ -189,12 +213,13 @@ class LivePart final : public prometheus::Collectable {
 
   const LiveFacts& facts_;
   const Selection& selection_;
+  const model::Policies& policies_;
 };
 
 }  // namespace
 
-std::string write_live(const LiveFacts& facts, const Selection& selection) {
-  return prometheus::TextSerializer().Serialize(LivePart(facts, selection).Collect());
+std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies) {
+  return prometheus::TextSerializer().Serialize(LivePart(facts, selection, policies).Collect());
 }
 
 }  // namespace tidemark::metrics

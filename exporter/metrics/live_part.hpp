@@ -6,6 +6,7 @@
 
 #include "metrics/catalogue.hpp"
 #include "model/health.hpp"
+#include "model/policy.hpp"
 #include "model/totals.hpp"
 
 namespace tidemark::metrics {
@@ -31,6 +32,6 @@ struct LiveFacts {
   std::optional<std::string> clients_cluster;
 };
 
-std::string write_live(const LiveFacts& facts, const Selection& selection);
+std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies);
 
 }  // namespace tidemark::metrics

@@ -9,7 +9,8 @@ namespace tidemark::metrics {
 
 class Scraper {
  public:
-  explicit Scraper(Selection selection) : selection_(selection) {}
+  Scraper(Selection selection, model::Policies policies)
+      : selection_(selection), policies_(std::move(policies)) {}
 
   Pieces scrape(const LiveFacts& live, const Snapshots& snapshots, bool gzip);
 
@@ -17,6 +18,7 @@ class Scraper {
   [[nodiscard]] bool is_rendered(const Snapshots& snapshots) const;
 
   Selection selection_;
+  model::Policies policies_;
   // Weak, so that a replaced snapshot is freed at once.
   std::vector<std::weak_ptr<const model::Snapshot>> rendered_from_;
   Deflated rendered_;

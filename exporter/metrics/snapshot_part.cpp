@@ -1,5 +1,6 @@
 #include "metrics/snapshot_part.hpp"
 
+#include "metrics/declared.hpp"
 #include "model/lag.hpp"
 
 namespace tidemark::metrics {
@@ -96,6 +97,28 @@ void write_members(TextWriter& out, const Snapshot& snapshot) {
   }
 }
 
+Write per_declared_group(Family family, const model::Policies& policies) {
+  return [family, &policies](TextWriter& out, const Snapshot& snapshot) {
+    for (const model::GroupFacts& group : snapshot.groups) {
+      const auto sample = declared_sample(family, policies.of_group(group.name));
+      if (!sample) continue;
+      out.mute(group.over_limit);
+      out.select(snapshot.cluster, {group.name});
+      for (const auto& [name, value] : sample->labels) out.add_label(name, value);
+      out.sample(sample->value);
+    }
+  };
+}
+
+Write expected_rates(const model::Policies& policies) {
+  return [&policies](TextWriter& out, const Snapshot& snapshot) {
+    for (const auto& [topic, rate] : policies.expected_rates) {
+      out.select(snapshot.cluster, {topic});
+      out.sample(rate);
+    }
+  };
+}
+
 std::optional<double> retention_seconds(const Topic& /*topic*/, const TopicFacts& facts) {
   if (!facts.settings.retention) return std::nullopt;
   return std::chrono::duration<double>(*facts.settings.retention).count();
@@ -133,7 +156,7 @@ double offset_sum(const Snapshot& snapshot, const Subscription& subscription) {
   return sum - (snapshot.layout.topics[subscription.topic].partition_count - subscription.commit_count);
 }
 
-std::vector<std::pair<Family, Write>> writers() {
+std::vector<std::pair<Family, Write>> writers(const model::Policies& policies) {
   using enum Family;
   using Facts = const TopicFacts&;
   using Part = const Partition&;
@@ -166,12 +189,17 @@ std::vector<std::pair<Family, Write>> writers() {
       {group_offset_sum, per_subscription(offset_sum)},
       {group_lag, per_group_partition(plain_lag)},
       {group_lag_sum, per_subscription(plain_lag_sum)},
+      {lag_limit, per_declared_group(lag_limit, policies)},
+      {lag_limit_seconds, per_declared_group(lag_limit_seconds, policies)},
+      {group_declared_info, per_declared_group(group_declared_info, policies)},
+      {expected_rate, expected_rates(policies)},
   };
 }
 
 }  // namespace
 
-void write_snapshots(const Snapshots& snapshots, const Selection& selection, const TextSink& sink) {
+void write_snapshots(const Snapshots& snapshots, const Selection& selection, const model::Policies& policies,
+                     const TextSink& sink) {
   struct Dropped {
     const Snapshot* snapshot;
     std::string_view family;
@@ -179,7 +207,7 @@ void write_snapshots(const Snapshots& snapshots, const Selection& selection, con
   };
   std::vector<Dropped> dropped;
   TextWriter out(sink);
-  for (const auto& [family, write] : writers()) {
+  for (const auto& [family, write] : writers(policies)) {
     if (!selection.has(family)) continue;
     out.begin(family);
     for (const auto& snapshot : snapshots) {

@@ -4,12 +4,14 @@
 #include <memory>
 
 #include "metrics/text_writer.hpp"
+#include "model/policy.hpp"
 #include "model/snapshot.hpp"
 
 namespace tidemark::metrics {
 
 using Snapshots = std::vector<std::shared_ptr<const model::Snapshot>>;
 
-void write_snapshots(const Snapshots& snapshots, const Selection& selection, const TextSink& sink);
+void write_snapshots(const Snapshots& snapshots, const Selection& selection, const model::Policies& policies,
+                     const TextSink& sink);
 
 }  // namespace tidemark::metrics

@@ -24,6 +24,9 @@ class TextWriter {
   // Sets the cluster, if not empty, and the family's first labels, for the samples that follow.
   void select(std::string_view cluster, std::initializer_list<std::string_view> label_values);
 
+  // Adds one more to those.
+  void add_label(std::string_view name, std::string_view value);
+
   // While muted, samples are counted and not written.
   void mute(bool muted) { muted_ = muted; }
   std::size_t take_muted_count();
@@ -48,7 +51,6 @@ class TextWriter {
   void finish_sample(std::int64_t value);
   void finish_sample(double value);
   void end_line();
-  void add_label(std::string_view name, std::string_view value);
 
   TextSink sink_;
   std::string buffer_;

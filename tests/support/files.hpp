@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace tidemark::test {
 
@@ -11,6 +12,12 @@ inline std::string build_path(const std::string& relative) { return TIDEMARK_BUI
 
 // Throws if the file cannot be read.
 std::string read_file(const std::filesystem::path& path);
+
+// The files in a directory of the source tree whose names end like that, in order.
+std::vector<std::filesystem::path> source_files(const std::string& directory, const std::string& ending);
+
+// The text of each of a Markdown page's code blocks in that language.
+std::vector<std::string> code_blocks(const std::string& page, const std::string& language);
 
 // One of the documents that librdkafka really wrote, in tests/data/statistics.
 std::string captured_statistics(const std::string& name);

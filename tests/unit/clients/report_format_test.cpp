@@ -14,8 +14,7 @@ std::string with_client(const std::string& fields) {
 
 TEST(ReportFormat, TheDocumentedExampleIsRead) {
   const std::string page = test::read_file(test::source_path("docs/report-format.md"));
-  const std::size_t start = page.find("```json") + 7;
-  const std::vector<Report> reports = parse_reports(page.substr(start, page.find("```", start) - start));
+  const std::vector<Report> reports = parse_reports(test::code_blocks(page, "json").at(0));
   ASSERT_EQ(reports.size(), 2);
   EXPECT_EQ(reports[0].client.application, "shop");
   EXPECT_EQ(reports[0].readings.at(0).value, 1200);

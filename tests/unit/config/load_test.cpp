@@ -79,6 +79,25 @@ TEST_F(Load, TakesAFileAsWindowsAndPeopleWriteIt) {
   EXPECT_EQ(config.log.level, "warn");
 }
 
+TEST_F(Load, AGroupTakesTheEntryWithItsNameOrElseTheFirstThatMatchesItWhole) {
+  const Config config = from(R"(
+    kafka.server = "k"
+    groups = [{match = "backup|backup-.*", max_lag_time = "1h"}, {match = ".*-eu", Alert = false},
+              {name = "backup-eu", max_lag = 0, labels = {Team = "todo", tier = 1}}]
+    topics = [{name = "orders", expected_rate = 2.5}, {name = "other"}])");
+  const auto& of = config.policies.of_group;
+  ASSERT_TRUE(of("backup-eu") && of("backup-x-eu") && of("billing-eu"));
+  EXPECT_EQ(of("backup-eu")->max_lag, 0);
+  EXPECT_EQ(of("backup-eu")->max_lag_time, std::nullopt);
+  EXPECT_THAT(of("backup-eu")->labels,
+              ElementsAre(testing::Pair("Team", "todo"), testing::Pair("tier", "1")));
+  EXPECT_EQ(of("backup-x-eu")->max_lag_time, 1h);
+  EXPECT_FALSE(of("billing-eu")->alert);
+  EXPECT_EQ(of("my-backup-1"), nullptr);
+  EXPECT_THAT(config.cluster.declared_groups, ElementsAre("backup-eu"));
+  EXPECT_THAT(config.policies.expected_rates, ElementsAre(testing::Pair("orders", 2.5)));
+}
+
 TEST_F(Load, VerifiesCertificatesAndHostsByDefault) {
   const auto tls = with({"-X", "security.protocol=SSL"}).cluster.security.tls;
   EXPECT_TRUE(tls && tls->verify_certificate && tls->verify_host);
@@ -127,7 +146,7 @@ TEST_F(Load, AWrongFileIsNamedWithItsLine) {
       {"[kafka]\nsasl.username = 'me'",
        "t.toml:2: kafka.sasl.username: unknown key; did you mean kafka.properties.sasl.username?"},
       {"[kafak]", "t.toml:1: kafak: unknown key"},
-      {"[[groups]]\nnam = 'a'", "t.toml:2: groups.nam: unknown key; did you mean groups.name?"},
+      {"[[groups]]\nnam = 'a'", "t.toml:2: groups.nam: unknown key; did you mean name?"},
       {"[groups]\nname = 'a'", "t.toml:1: groups: write each entry under [[groups]]"},
       {"log.level = ['info']", "t.toml:1: log.level: it takes one value"},
       {"log.level = 'info'\nlog.Level = 'warn'", "log.level: it is set twice"},
@@ -137,7 +156,22 @@ TEST_F(Load, AWrongFileIsNamedWithItsLine) {
       {"clients.token = '${TIDEMARK_NOT_SET}'",
        "t.toml:1: clients.token: the environment variable TIDEMARK_NOT_SET is not set"},
       {"kafka.server = 'k'\ngroup.exclude = 'a'\n[[groups]]\nname = 'a'",
-       "group \"a\" is declared under [[groups]], but"},
+       "t.toml:4: groups.name: \"a\" is declared, but a filter leaves it out"},
+      {"[[group]]\nname = 'a'", "t.toml:1: group: unknown key; did you mean groups?"},
+      {"\n[[groups]]\nmax_lag = 5", "t.toml:2: groups: an entry has either a name or a match"},
+      {"[[groups]]\nname = 'a'\nmatch = 'a'", "t.toml:1: groups: an entry has either a name or a match"},
+      {"[[groups]]\nname = 'a'\n[[groups]]\nname = 'a'", "t.toml:4: groups.name: \"a\" is declared twice"},
+      {"[[groups]]\nmatch = '*-backup'", "t.toml:2: groups.match: not an RE2 regular expression"},
+      {"[[groups]]\nmax_lag = '1,000'", "t.toml:2: groups.max_lag: \"1,000\" is not a whole number"},
+      {"[[groups]]\nmax_lag_time = 5", "t.toml:2: groups.max_lag_time: \"5\" is not a duration"},
+      {"[[groups]]\nalert = 'no'", "t.toml:2: groups.alert: \"no\" is not one of true, false"},
+      {"[[groups]]\nlabels = 'todo'", "t.toml:2: groups.labels: write it as labels = {"},
+      {"[[groups]]\nlabels = {on-call = 'a'}", "t.toml:2: groups.labels.on-call: a label's name is letters"},
+      {"[[groups]]\nlabels = {severity = 'a'}",
+       "t.toml:2: groups.labels.severity: Prometheus or the alert rules use"},
+      {"[[topics]]\nexpected_rate = 5", "t.toml:1: topics: an entry needs a name"},
+      {"[[topics]]\nexpected_rate = -5", "t.toml:2: topics.expected_rate: \"-5\" is not a number of records"},
+      {"[[topics]]\nexpected-rate = 5", "unknown key; did you mean expected_rate?"},
       {"\n[kafka", "t.toml:2: not valid TOML"},
       {"log.level\u00A0= 'info'", "not a no-break space"},
       {std::string("\xFF\xFE[\0k\0", 6), "t.toml: not UTF-8 text"},

@@ -65,6 +65,11 @@ LiveFacts live_facts() {
   return facts;
 }
 
+model::Policies policies() {
+  static const model::GroupPolicy billing{5000, 1500ms, true, {{"team", "pay\"ments"}}};
+  return {[](std::string_view group) { return group == "billing" ? &billing : nullptr; }, {{"orders", 2.5}}};
+}
+
 std::string joined(const Pieces& pieces) {
   std::string text;
   for (const auto& piece : pieces) text += *piece;
@@ -72,7 +77,7 @@ std::string joined(const Pieces& pieces) {
 }
 
 test::Scrape scrape(const Snapshots& snapshots, const LiveFacts& live = live_facts()) {
-  return test::Scrape(joined(Scraper({}).scrape(live, snapshots, false)));
+  return test::Scrape(joined(Scraper({}, policies()).scrape(live, snapshots, false)));
 }
 
 TEST(Scraper, GivesTheGoldenScrapeWhichHasEveryFamily) {
@@ -101,6 +106,17 @@ TEST(Scraper, AMeanWithoutSamplesHasNoSeries) {
   EXPECT_EQ(scrape({}, idle).value("kafka_producer_request_duration_seconds_count"), 40);
 }
 
+TEST(Scraper, WithoutAClusterTheClientsGroupsHaveTheSameDeclarations) {
+  LiveFacts sidecar = live_facts();
+  sidecar.clusters.clear();
+  for (const char* family : {"kafka_consumergroup_lag_limit", "kafka_consumergroup_lag_limit_seconds",
+                             "kafka_consumergroup_declared_info"}) {
+    const auto from_cluster = scrape({snapshot_of("production")}).find(family);
+    EXPECT_EQ(from_cluster.size(), 1);
+    EXPECT_EQ(scrape({}, sidecar).find(family), from_cluster);
+  }
+}
+
 TEST(Scraper, KeepsAFamilyTogetherAcrossClusters) {
   EXPECT_EQ(scrape({snapshot_of("one"), snapshot_of("two")}).find("kafka_consumer_lag").size(), 2);
 }
@@ -114,7 +130,7 @@ TEST(Scraper, CountsTheSeriesOfAGroupOverTheLimit) {
 }
 
 TEST(Scraper, RendersASnapshotOnceAndJoinsTheTwoPartsAsOneGzipMember) {
-  Scraper scraper({});
+  Scraper scraper({}, policies());
   const Snapshots snapshots{snapshot_of("production")};
   const Pieces first = scraper.scrape(live_facts(), snapshots, true);
   EXPECT_EQ(scraper.scrape(live_facts(), snapshots, true).at(2), first.at(2));

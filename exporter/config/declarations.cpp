@@ -1,0 +1,128 @@
+#include "config/declarations.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <set>
+
+#include "config/values.hpp"
+
+namespace tidemark::config {
+namespace {
+
+using Readers = std::map<std::string, std::function<void(const std::string&)>>;
+
+constexpr std::string_view label_prefix = "labels.";
+
+struct GroupEntries {
+  std::map<std::string, model::GroupPolicy, std::less<>> by_name;
+  std::vector<std::pair<collect::Pattern, model::GroupPolicy>> by_pattern;
+
+  [[nodiscard]] const model::GroupPolicy* find(std::string_view group) const {
+    if (const auto named = by_name.find(group); named != by_name.end()) return &named->second;
+    for (const auto& [pattern, policy] : by_pattern) {
+      if (pattern.is_found_in(group)) return &policy;
+    }
+    return nullptr;
+  }
+};
+
+void read_fields(const Entry& entry, const Readers& readers) {
+  std::vector<std::string> keys;
+  for (const auto& [key, reader] : readers) keys.push_back(key);
+  for (const auto& [key, input] : entry.fields) {
+    const auto reader = readers.find(key);
+    if (reader == readers.end())
+      throw Error(fmt::format("{}: unknown key; did you mean {}?", input.origin, nearest(key, keys)));
+    interpret(input, [&](const Value& value) { reader->second(value.text); });
+  }
+}
+
+// Nothing of what the filters leave out is exported, so its entry would silently do nothing.
+std::string checked_name(const std::string& name, const collect::Filter& filter,
+                         std::set<std::string>& taken) {
+  if (name.empty()) throw std::invalid_argument("it is empty");
+  if (!filter(name))
+    throw std::invalid_argument(fmt::format("{:?} is declared, but a filter leaves it out", name));
+  if (!taken.insert(name).second) throw std::invalid_argument(fmt::format("{:?} is declared twice", name));
+  return name;
+}
+
+void check_label_name(const std::string& name) {
+  // Those of the series and of the alerts, and those that the rules drop to make replicas alike.
+  static const RE2 reserved(
+      "__.*|kafka_cluster|consumergroup|topic|alert|alertname|alertstate|severity|le|quantile|"
+      "instance|job|pod|container|endpoint|node|pod_template_hash|controller_revision_hash");
+  if (!RE2::FullMatch(name, "[a-zA-Z_][a-zA-Z0-9_]*")) {
+    throw std::invalid_argument(
+        "a label's name is letters, digits and underscores, and does not start with a digit");
+  }
+  if (RE2::FullMatch(name, reserved))
+    throw std::invalid_argument("Prometheus or the alert rules use this label; choose another name");
+}
+
+collect::Pattern whole_name_pattern(const std::string& pattern) {
+  // Checked alone first, so that a message quotes what was written.
+  if (!collect::Pattern(pattern).is_set()) throw std::invalid_argument("it is empty");
+  return collect::Pattern("^(?s:" + pattern + ")$");
+}
+
+}  // namespace
+
+void declare_groups(const std::vector<Entry>& entries, Config& config) {
+  const auto groups = std::make_shared<GroupEntries>();
+  std::set<std::string> names;
+  for (const Entry& entry : entries) {
+    std::string name;
+    collect::Pattern pattern;
+    model::GroupPolicy policy;
+    Readers readers = {
+        {"name", [&](const std::string& text) { name = checked_name(text, config.cluster.groups, names); }},
+        {"match", [&](const std::string& text) { pattern = whole_name_pattern(text); }},
+        {"max_lag", [&](const std::string& text) { policy.max_lag = parse_count(text, 0); }},
+        {"max_lag_time",
+         [&](const std::string& text) {
+           policy.max_lag_time = parse_duration(text, std::chrono::milliseconds(1));
+         }},
+        {"alert",
+         [&](const std::string& text) { policy.alert = parse_choice(text, {"true", "false"}) == "true"; }},
+        {"labels",
+         [](const std::string&) {
+           throw std::invalid_argument(R"(write it as labels = { team = "payments" })");
+         }},
+    };
+    for (const auto& [key, input] : entry.fields) {
+      if (!key.starts_with(label_prefix)) continue;
+      readers[key] = [&policy, label = key.substr(label_prefix.size())](const std::string& text) {
+        check_label_name(label);
+        policy.labels[label] = text;
+      };
+    }
+    read_fields(entry, readers);
+    if (name.empty() != pattern.is_set())
+      throw Error(entry.origin + ": an entry has either a name or a match");
+    if (pattern.is_set()) {
+      groups->by_pattern.emplace_back(pattern, policy);
+    } else {
+      groups->by_name[name] = policy;
+    }
+  }
+  config.cluster.declared_groups.assign(names.begin(), names.end());
+  config.policies.of_group = [groups](std::string_view group) { return groups->find(group); };
+}
+
+void declare_topics(const std::vector<Entry>& entries, Config& config) {
+  std::set<std::string> names;
+  for (const Entry& entry : entries) {
+    std::string name;
+    std::optional<double> rate;
+    read_fields(
+        entry,
+        {{"name", [&](const std::string& text) { name = checked_name(text, config.cluster.topics, names); }},
+         {"expected_rate", [&](const std::string& text) { rate = parse_rate(text); }}});
+    if (name.empty()) throw Error(entry.origin + ": an entry needs a name");
+    if (rate) config.policies.expected_rates[name] = *rate;
+  }
+}
+
+}  // namespace tidemark::config
