@@ -2,6 +2,8 @@
 set -euo pipefail
 # shellcheck source=scripts/stack.sh
 source "$(dirname "$0")/stack.sh"
+# shellcheck source=scripts/scenarios.sh
+source "$(dirname "$0")/scenarios.sh"
 
 # The family, how its series are summed up to fit a screen, and the format of a value.
 documented=(
@@ -28,28 +30,31 @@ table() {
 }
 
 screen() {
+  addresses
   cat <<TEXT
-
-  Metrics     http://$exporter/metrics
-  Prometheus  http://$prometheus/classic/graph
-  Kafka       $kafka
-
 As Prometheus has them at $(date +%T); Ctrl-C stops everything.
 
 $(table)
 TEXT
 }
 
-(($# == 0)) || fail "demo takes no arguments"
-start_stack
-step "Waiting for Prometheus to have all nine metrics"
-wait_for "all nine metrics" table
-while true; do
-  require_running
-  text=$(screen)
-  # On a terminal, the screen is redrawn in place.
-  if [[ -t 1 ]]; then printf '\033[H\033[2J'; fi
-  echo "$text"
-  sleep 5 &
-  wait $!
-done
+watch_metrics() {
+  step "Waiting for Prometheus to have all nine metrics"
+  wait_for "all nine metrics" table
+  local text
+  while true; do
+    require_running
+    text=$(screen)
+    # On a terminal, the screen is redrawn in place.
+    if [[ -t 1 ]]; then printf '\033[H\033[2J'; fi
+    echo "$text"
+    rest
+  done
+}
+
+if (($# == 0)); then
+  start_stack
+  watch_metrics
+else
+  play_scenarios "$@"
+fi

@@ -15,7 +15,7 @@ broker)
   if [[ ! -d $dir/data ]]; then
     "${java[@]}" kafka.tools.StorageTool format -t tidemark-local-clusteQ -c "$dir/server.properties" "${@:3}"
   fi
-  exec "${java[@]}" -Dlog4j2.level=WARN kafka.Kafka "$dir/server.properties"
+  exec "${java[@]}" -Dlog4j2.level=WARN "-Djava.io.tmpdir=$dir" kafka.Kafka "$dir/server.properties"
   ;;
 tool) exec "${java[@]}" -Dlog4j2.level=OFF "${@:2}" ;;
 *) fail "kafka.sh takes broker or tool" ;;

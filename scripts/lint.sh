@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
 set -euo pipefail
-# shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=scripts/tools.sh
+source "$(dirname "$0")/tools.sh"
 cd "$root"
 
 configure clang-format-19 clang-tidy-19 shellcheck
+install_node_modules
 mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
 mapfile -t headers < <(find exporter tests -name '*.h' -o -name '*.hpp' | sort)
 
 if [[ ${1:-} == --fix ]]; then
+  node_tool prettier --log-level warn --write src
   exec clang-format-19 -i "${sources[@]}" "${headers[@]}"
 fi
 
@@ -16,6 +18,9 @@ step clang-format
 clang-format-19 --dry-run --Werror "${sources[@]}" "${headers[@]}"
 step shellcheck
 shellcheck --external-sources dev .ci/run scripts/*.sh
+step "Prettier and tsc"
+node_tool prettier --check src
+node_tool tsc --noEmit
 step "clang-tidy, on ${#sources[@]} files"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-19 -p "$build" --quiet 2>&1 |
   sed '/ warnings\? generated\.$/d'

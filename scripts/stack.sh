@@ -1,14 +1,16 @@
 # shellcheck shell=bash
-# The demo's four processes, on loopback. They stop, and their data goes, when the calling script exits.
+# The demo's processes, on loopback. They stop, and their data goes, when the calling script exits.
 
 # shellcheck source=scripts/tools.sh
 source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
 declare -A pids=()
+# Above 1, the rules' durations are divided by this, and their alerts go through Alertmanager to a webhook.
+speed_up=1
 
 is_listening() { (: <"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 
-# The usual port if nothing has it, or else the first free one at steps of 10, which keeps the four apart.
+# The usual port if nothing has it, or else the first free one at steps of 10, which keeps them apart.
 free_port() {
   local port=$1
   while is_listening "$port"; do ((port += 10)); done
@@ -29,10 +31,10 @@ require_running() {
 }
 
 wait_for() {
-  local deadline=$((SECONDS + 120))
+  local deadline=$((SECONDS + 180))
   until "${@:2}" >/dev/null 2>&1; do
     require_running
-    ((SECONDS < deadline)) || fail "$1 did not come within two minutes"
+    ((SECONDS < deadline)) || fail "$1 did not come within three minutes:"$'\n'"$(tail -n 5 "$run_dir"/*.log)"
     sleep 0.3
   done
 }
@@ -71,24 +73,54 @@ start_workload_and_exporter() {
   reports=127.0.0.1:$(free_port 9309)
   step "Starting the reference workload"
   start workload env "TIDEMARK_URL=http://$reports" TIDEMARK_APPLICATION=todo-app TIDEMARK_TOKEN= \
+    "TIDEMARK_TROUBLE_FILE=$run_dir/trouble" \
     "$build/tidemark-workload" "bootstrap.servers=$kafka" "plugin.library.paths=$build/tidemark-plugin.so"
   wait_for "the workload" grep -q 'is running' "$run_dir/workload.log"
   step "Starting Tidemark"
+  local pace=()
+  ((speed_up == 1)) || pace=(--collect.interval=1s --collect.rate-window=10s)
   start tidemark "$build/tidemark" --config.file="$root/examples/todo-app.toml" --kafka.server="$kafka" \
-    --web.listen-address="$exporter" --clients.listen-address="$reports"
+    --web.listen-address="$exporter" --clients.listen-address="$reports" "${pace[@]}"
   wait_for Tidemark curl --noproxy '*' -fs "http://$exporter/-/ready"
+}
+
+start_alertmanager() {
+  local webhook_port
+  webhook_port=$(free_port 9095)
+  alertmanager=127.0.0.1:$(free_port 9094)
+  step "Starting Alertmanager, and a webhook for it"
+  start webhook "$build/webhook" "$webhook_port"
+  cat >"$run_dir/alertmanager.yml" <<YAML
+route: {receiver: webhook, group_by: ["..."], group_wait: 0s, group_interval: 1s}
+receivers:
+  - name: webhook
+    webhook_configs: [{url: "http://127.0.0.1:$webhook_port/alerts", send_resolved: true}]
+YAML
+  start alertmanager "$tools/prometheus/usr/bin/prometheus-alertmanager" --config.file="$run_dir/alertmanager.yml" \
+    --storage.path="$run_dir/alertmanager" --web.listen-address="$alertmanager" --cluster.listen-address=
+  wait_for Alertmanager curl --noproxy '*' -fs "http://$alertmanager/-/ready"
+}
+
+# The shipped rules, with nothing changed but each range, `for` and `keep_firing_for`.
+copy_rules() {
+  cp "$root"/alerts/*.rules.yml "$run_dir"
+  ((speed_up == 1)) || SPEED_UP=$speed_up perl -pi -e '
+    my %seconds = (m => 60, h => 3600, d => 86400);
+    s/(?:[\[:]|for: )\K(\d+)([mhd])\b/$1 * $seconds{$2} \/ $ENV{SPEED_UP} . "s"/ge' "$run_dir"/*.rules.yml
 }
 
 start_prometheus() {
   prometheus=127.0.0.1:$(free_port 9090)
   step "Starting Prometheus"
+  copy_rules
+  local interval=$((speed_up == 1 ? 5 : 1))s
   cat >"$run_dir/prometheus.yml" <<YAML
-global:
-  scrape_interval: 5s
+global: {scrape_interval: $interval, evaluation_interval: $interval}
+rule_files: ["*.rules.yml"]
+alerting: {alertmanagers: [{static_configs: [{targets: [${alertmanager:-}]}]}]}
 scrape_configs:
   - job_name: tidemark
-    static_configs:
-      - targets: ["$exporter"]
+    static_configs: [{targets: ["$exporter"]}]
 YAML
   start prometheus "$tools/prometheus/usr/bin/prometheus" --config.file="$run_dir/prometheus.yml" \
     --storage.tsdb.path="$run_dir/prometheus" --web.listen-address="$prometheus" \
@@ -100,13 +132,15 @@ start_stack() {
   configure "${tool_packages[@]}"
   fetch kafka download_kafka
   fetch prometheus download_prometheus
-  compile tidemark tidemark-plugin tidemark-workload
+  ((speed_up == 1)) || install_alertmanager_templates
+  compile tidemark tidemark-plugin tidemark-workload webhook
 
   run_dir=$(mktemp -d -t tidemark-demo.XXXXXX)
   trap stop_stack EXIT
   trap 'exit 0' INT TERM HUP PIPE
   start_kafka
   start_workload_and_exporter
+  ((speed_up == 1)) || start_alertmanager
   start_prometheus
 }
 
@@ -114,4 +148,21 @@ start_stack() {
 query() {
   "$tools/prometheus/usr/bin/promtool" query instant "http://$prometheus" "$1" |
     sed -E '/^$/d; s/[a-z_]+="([^"]*)"/\1/g; s/^[a-z_]*\{(.*)\} => ([^ ]+) .*/\1\t\2/' | sort
+}
+
+addresses() {
+  cat <<TEXT
+
+  Metrics     http://$exporter/metrics
+  Prometheus  http://$prometheus/classic/graph
+  Alerts      http://$prometheus/classic/alerts
+  Kafka       $kafka
+
+TEXT
+}
+
+# In the background, so that a signal is handled at once.
+rest() {
+  sleep 5 &
+  wait $!
 }

@@ -3,26 +3,56 @@ set -euo pipefail
 # shellcheck source=scripts/tools.sh
 source "$(dirname "$0")/tools.sh"
 
-suites=(unit e2e)
+passed=0
+
+run_gtest() {
+  compile "$1-tests"
+  "$build/$1-tests" "${@:2}" | tee "$build/$1-tests.log"
+  passed=$((passed + $(sed -nE 's/^\[  PASSED  \] ([0-9]+) .*/\1/p' "$build/$1-tests.log")))
+}
+
+test_unit() { run_gtest unit "$@"; }
+
+test_e2e() {
+  fetch kafka download_kafka
+  fetch prometheus download_prometheus
+  install_alertmanager_templates
+  fetch librdkafka download_librdkafka
+  run_gtest e2e "$@"
+}
+
+test_alerts() {
+  fetch prometheus download_prometheus
+  local promtool=$tools/prometheus/usr/bin/promtool
+  "$promtool" check rules --lint-fatal "$root"/alerts/*.rules.yml
+  printf '%s\0' "$root"/tests/alerts/*.test.yml | xargs -0 -P "$(nproc)" -n 1 "$promtool" test rules
+  passed=$((passed + $(cat "$root"/tests/alerts/*.test.yml | grep -c '^  - name: ')))
+}
+
+test_dashboards() {
+  install_node_modules
+  local fresh=$build/dashboards/json file
+  rm -rf "$fresh"
+  mkdir -p "$fresh"
+  generate_dashboards "$fresh"
+  for file in "$fresh"/*.json; do
+    diff -u "$root/dashboards/${file##*/}" "$file" || fail "dashboards/${file##*/} is out of date; run ./dev dashboards"
+    passed=$((passed + 1))
+  done
+  NODE_PATH=$root/dashboards/node_modules node "$build/dashboards/check-schema.js" "$root/dashboards"
+}
+
+suites=(unit alerts dashboards e2e)
 if (($#)); then
-  [[ $1 == unit || $1 == e2e ]] || fail "the suites are unit and e2e"
+  [[ " ${suites[*]} " == *" $1 "* ]] || fail "the suites are ${suites[*]}"
   suites=("$1")
   shift
 fi
 
 configure "${tool_packages[@]}" kcat openssl python3-pip
-if [[ ${suites[*]} == *e2e* ]]; then
-  fetch kafka download_kafka
-  fetch prometheus download_prometheus
-  fetch librdkafka download_librdkafka
-fi
-compile "${suites[@]/%/-tests}"
-
-passed=0
 for suite in "${suites[@]}"; do
   step "Running the $suite tests"
-  "$build/$suite-tests" "$@" | tee "$build/$suite-tests.log"
-  passed=$((passed + $(sed -nE 's/^\[  PASSED  \] ([0-9]+) .*/\1/p' "$build/$suite-tests.log")))
+  "test_$suite" "$@"
 done
 ((passed > 0)) || fail "no test was run"
 echo "$passed passed, 0 failed"

@@ -21,16 +21,24 @@ download_kafka() {
   quietly mvn -B -f "$root/scripts/kafka.pom.xml" dependency:copy-dependencies -DoutputDirectory="$1"
 }
 
-# Unpacked, because installing Debian's package would also start a system service.
+# Unpacked, because installing Debian's packages would also start system services.
 download_prometheus() (
   cd "$1" || exit
   apt-cache show prometheus >/dev/null 2>&1 || as_root apt-get update
   local web_assets package
   mapfile -t web_assets < <(apt-cache depends --recurse --important prometheus | grep -E '^(libjs|fonts)-')
-  quietly apt-get download prometheus "${web_assets[@]}"
+  quietly apt-get download prometheus prometheus-alertmanager  "${web_assets[@]}"
   for package in *.deb; do dpkg-deb --extract "$package" .; done
   rm ./*.deb
 )
+
+# Debian's Alertmanager reads these from a fixed path, and does not start without them.
+install_alertmanager_templates() {
+  local directory=usr/share/prometheus/alertmanager
+  [[ -e /$directory/default.tmpl ]] && return
+  step "Copying Alertmanager's templates to /$directory"
+  as_root install -D -m 644 -t "/$directory" "$tools/prometheus/$directory"/*.tmpl
+}
 
 # Debian 12's librdkafka cannot log in to Kafka 4 with SCRAM. Its makers' wheel carries a current one.
 download_librdkafka() (
@@ -38,3 +46,18 @@ download_librdkafka() (
   quietly python3 -m pip install --no-deps --only-binary :all: --target . 'confluent-kafka==2.16.2'
   ln -s confluent_kafka.libs/librdkafka-*.so.1 librdkafka.so.1
 )
+
+# Any Node.js 18 or later will do, so Debian's is installed only where there is none.
+install_node_modules() {
+  command -v npm >/dev/null || install_packages ca-certificates nodejs npm
+  [[ $root/dashboards/node_modules/.package-lock.json -nt $root/dashboards/package-lock.json ]] && return
+  step "Fetching the dashboards' build tools"
+  quietly npm --prefix "$root/dashboards" ci --ignore-scripts --no-audit --no-fund
+}
+
+node_tool() (cd "$root/dashboards" && "node_modules/.bin/$1" "${@:2}")
+
+generate_dashboards() {
+  node_tool tsc --outDir "$build/dashboards"
+  NODE_PATH=$root/dashboards/node_modules node "$build/dashboards/generate.js" "$1"
+}

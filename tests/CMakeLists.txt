@@ -17,7 +17,11 @@ target_link_libraries(unit-tests PRIVATE test_support tidemark_app PkgConfig::pr
 add_executable(plugin-host hosts/plugin_host.cpp)
 target_link_libraries(plugin-host PRIVATE tidemark_rdkafka)
 
+add_executable(webhook hosts/webhook.cpp)
+target_link_libraries(webhook PRIVATE tidemark_http fmt::fmt nlohmann_json::nlohmann_json)
+
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e-tests ${e2e_sources})
-target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker)
-add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-workload plugin-host)
+target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_metrics nlohmann_json::nlohmann_json
+                      PkgConfig::re2)
+add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-workload plugin-host webhook)

@@ -1,34 +1,19 @@
 // ./dev demo, as a newcomer meets it.
-#include <csignal>
-
+#include "support/demo.hpp"
 #include "support/scene.hpp"
 
 namespace tidemark::test {
 namespace {
 
-// The last number that follows `lead` after `heading`.
-double shown(const std::string& screen, const std::string& heading, const std::string& lead) {
-  return std::stod(screen.substr(screen.find(lead, screen.rfind(heading)) + lead.size()));
-}
-
-class Demo : public testing::Test {
- protected:
-  // The demo's own processes are in sessions of their own, so it must stop them itself.
-  void TearDown() override {
-    demo.signal(SIGINT);
-    demo.wait();
-  }
-
-  Process demo{{source_path("dev"), "demo"}};
-};
-
-TEST_F(Demo, ShowsTheNineMetricsAtTheWorkloadsRatesAndStopsEverything) {
+TEST(Demo, ShowsTheNineMetricsAtTheWorkloadsRatesAndStopsEverything) {
+  DemoRun run({});
+  Process& demo = run.process();
   const std::map<std::string, double> rates = {
       {"task.created ", 100}, {"task.updated ", 200}, {"task.deleted ", 50}, {"task.completed ", 150}};
   const auto shows_the_rates = [&](const std::string& family) {
     const std::string screen = demo.output();
     return screen.find(family) != std::string::npos && std::ranges::all_of(rates, [&](const auto& rate) {
-             return std::abs((shown(screen, family, rate.first) / rate.second) - 1) < 0.1;
+             return std::abs((run.shown(family, rate.first) / rate.second) - 1) < 0.1;
            });
   };
   await("the rates", [&] {
@@ -44,8 +29,8 @@ TEST_F(Demo, ShowsTheNineMetricsAtTheWorkloadsRatesAndStopsEverything) {
     ASSERT_THAT(screen, HasSubstr(std::string(family) + "\n   t"));
   }
   std::vector<std::uint16_t> ports;
-  for (const char* heading : {"Metrics ", "Prometheus  ", "Kafka  "}) {
-    ports.push_back(static_cast<std::uint16_t>(shown(screen, heading, "127.0.0.1:")));
+  for (const char* heading : {"Metrics", "Prometheus", "Kafka"}) {
+    ports.push_back(run.port_of(heading));
     EXPECT_TRUE(Socket::connect_to(ports.back()).is_open());
   }
 

@@ -1,0 +1,66 @@
+import { backlogGraph, errorRatioGraph, throughputGraph } from "./alerting";
+import { frame, noneIsGood, rows, trouble } from "./panels";
+import { Expr, GROUP_TOPIC, list, Queries, TARGETS } from "./queries";
+
+const q = new Queries([]);
+
+// An alert has no job or instance. Those of clusters that only other exporters watch are left out.
+const alerts =
+  'ALERTS{alertname=~"Kafka.*|Tidemark.*", alertstate="firing", kafka_cluster=~"$kafka_cluster"} unless on (kafka_cluster) ' +
+  `(tidemark_kafka_up unless on (kafka_cluster) tidemark_kafka_up{${TARGETS}})`;
+const alertLabels = ["alertname", "severity", ...GROUP_TOPIC, "application", "collector"];
+
+const zeros = (expr: Expr): string => `sum(${expr.promql} == bool 0)`;
+const collectors = q.fact("tidemark_collector_success", ["collector"]);
+const partitions = (family: string): string => q.fact(family, ["topic", "partition"]).promql;
+const errors = q.rate("tidemark_kafka_errors_total", ["api", "error"]);
+
+export const overview = frame("overview", "overview", "Is anything wrong, and where?", {}, [
+  trouble(
+    "Alerts firing",
+    "Tidemark's alerts. It reads 0 if the rules are not loaded.",
+    `count(${alerts}) or 0 * count(tidemark_build_info{${TARGETS}})`,
+  ),
+  trouble(
+    "Clusters unreachable",
+    "Clusters from which no exporter gets metadata.",
+    zeros(q.fact("tidemark_kafka_up", [])),
+  ),
+  trouble("Brokers down", "Brokers that answer no exporter.", zeros(q.fact("tidemark_broker_up", ["broker"]))),
+  trouble("Collectors failing", "Kinds of metric that no exporter can collect in full.", zeros(collectors)),
+  trouble(
+    "Partitions without a leader",
+    "Nothing can be written to these or read from them.",
+    `count(${partitions("kafka_topic_partition_replicas")}) - (count(${partitions("kafka_topic_partition_leader")}) or vector(0))`,
+  ),
+  trouble(
+    "Under-replicated partitions",
+    "Partitions with a replica that is out of sync.",
+    `sum(${partitions("kafka_topic_partition_under_replicated_partition")})`,
+  ),
+  rows(
+    {
+      title: "Firing alerts",
+      description: "What is wrong, and where. A name leads to its dashboard.",
+      unit: "none",
+      width: 16,
+      whenEmpty: noneIsGood("no alert is firing."),
+    },
+    { by: alertLabels, promql: `count by (${list(alertLabels)}) (${alerts})` },
+    "Alerts",
+  ),
+  rows(
+    {
+      title: "Errors in collection",
+      description: "What the exporters' own requests met within the range. Their logs give the cure.",
+      unit: "short",
+      width: 8,
+      whenEmpty: noneIsGood("every request succeeded."),
+    },
+    { by: errors.by, promql: `round(${errors.peak}) > 0` },
+    "Errors",
+  ),
+  backlogGraph(q, 8),
+  errorRatioGraph(q, 8),
+  throughputGraph(q, 8),
+]);
