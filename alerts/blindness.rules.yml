@@ -13,12 +13,17 @@ groups:
       - record: cluster_job:tidemark_kafka_up:known
         expr: max_over_time(cluster_job:tidemark_kafka_up:max[1d]) == 1
 
-      # An exporter that restarts during an outage cannot learn its cluster's id. Its job tells which that was.
+      # An exporter that has never reached Kafka does not know its cluster's id. It is taken to be for a cluster that
+      # its job is known to watch, and counts only if no other exporter speaks for that.
       - record: cluster:tidemark_kafka_up:max
         expr: |
-          max by (kafka_cluster) (cluster_job:tidemark_kafka_up:max)
-          or
           max by (kafka_cluster) (
+            cluster_job:tidemark_kafka_up:max
+            unless (
+              cluster_job:tidemark_kafka_up:max{kafka_cluster=""} == 0
+              and on (job) cluster_job:tidemark_kafka_up:known{kafka_cluster!=""}
+            )
+            or
             0 * cluster_job:tidemark_kafka_up:known
             and on (job) cluster_job:tidemark_kafka_up:max{kafka_cluster=""} == 0
           )
@@ -35,9 +40,20 @@ groups:
           unless on (kafka_cluster)
           max by (kafka_cluster, broker) (tidemark_broker_up) == 0
 
-      # While this is present, a series that has gone proves nothing, and the alert on it is held.
+      - record: target:kafka_client_instances:present
+        expr: group by (kafka_cluster, job, instance) (kafka_client_instances)
+
+      # While this is present, a series that has gone proves nothing, and the alert on it is held. Sight that has not
+      # been whole for a day is not lost by one failing collector, or a deleted group's alert would never end.
       - record: cluster:tidemark_sight:lost
-        expr: present_over_time(cluster:tidemark_sight:whole[1d]) unless cluster:tidemark_sight:whole
+        expr: |
+          present_over_time(cluster:tidemark_sight:whole[1d]) unless cluster:tidemark_sight:whole
+          or
+          group by (kafka_cluster) (cluster_job:tidemark_kafka_up:known) unless cluster:tidemark_kafka_up:max == 1
+          or
+          group by (kafka_cluster) (
+            present_over_time(target:kafka_client_instances:present[1d]) and on (job, instance) up == 0
+          )
 
       # Built on absence, so it also fires when the target has left service discovery.
       - alert: TidemarkDown
@@ -99,7 +115,7 @@ groups:
       - alert: TidemarkCollectorFailing
         expr: |
           cluster_collector:tidemark_collector_success:max == 0
-          unless on (kafka_cluster) cluster:tidemark_kafka_up:max == 0
+          unless on (kafka_cluster) max by (kafka_cluster) (tidemark_kafka_up or cluster:tidemark_kafka_up:max) == 0
           or
           max by (kafka_cluster, collector) (ALERTS{alertname="TidemarkCollectorFailing", alertstate="firing"})
           and on (kafka_cluster) cluster_job:tidemark_kafka_up:known

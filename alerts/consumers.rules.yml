@@ -2,23 +2,35 @@
 groups:
   - name: tidemark.consumers
     rules:
-      # The cluster's own figure, or else the sum of what sidecars report for the partitions that they own.
+      # What sidecars report for the partitions that they own. One that cannot be scraped keeps its last figures,
+      # unless another has taken the partitions over.
+      - record: group_topic:kafka_consumer_lag:from_clients
+        expr: |
+          sum by (kafka_cluster, consumergroup, topic) (
+            max by (kafka_cluster, consumergroup, topic, partition) (kafka_consumer_lag{source="client"})
+            or
+            max by (kafka_cluster, consumergroup, topic, partition) (
+              last_over_time(kafka_consumer_lag{source="client"}[1m])
+              or last_over_time(kafka_consumer_lag{source="client"}[15m]) and on (job, instance) up == 0
+            )
+          )
+
+      # The cluster's own figure, or else the sidecars'. Theirs may be partial and lacks the central exporter's
+      # limits, so it does not stand in for one that has gone blind.
       - record: group_topic:kafka_consumergroup_backlog_records:max
         expr: |
           max by (kafka_cluster, consumergroup, topic) (kafka_consumergroup_backlog_records)
           or
           max by (kafka_cluster, consumergroup, topic) (last_over_time(kafka_consumergroup_backlog_records[1m]))
           or
-          sum by (kafka_cluster, consumergroup, topic) (
-            max by (kafka_cluster, consumergroup, topic, partition) (kafka_consumer_lag{source="client"})
-            or
-            max by (kafka_cluster, consumergroup, topic, partition) (
-              last_over_time(kafka_consumer_lag{source="client"}[1m])
-            )
+          group_topic:kafka_consumer_lag:from_clients
+          unless on (kafka_cluster, consumergroup, topic) present_over_time(kafka_consumergroup_backlog_records[15m])
+          unless on (kafka_cluster) (
+            cluster_job:tidemark_kafka_up:known unless on (kafka_cluster) cluster:tidemark_sight:whole
           )
 
       # A [[groups]] entry's labels can have any names, so those that tell replicas apart are named instead.
-      # If yours have another, add it here; until then topk keeps the alerts from multiplying.
+      # Where others remain, topk keeps the alerts from multiplying.
       - record: group:kafka_consumergroup_declared_info:one
         expr: |
           topk by (kafka_cluster, consumergroup) (1,
@@ -67,12 +79,20 @@ groups:
             and on (kafka_cluster, consumergroup) last_over_time(kafka_consumergroup_lag_seconds[1m])
           )
 
+      # An alert that has begun keeps its labels. Otherwise an upgrade of the exporter that changes one of its
+      # target's labels would resolve it.
       - record: group_topic:kafka_consumergroup_backlog_records:over_limit
         expr: |
-          max without (alert) (
-            group_topic:kafka_consumergroup_backlog_records:routed
-            > on (kafka_cluster, consumergroup) group_left () group:kafka_consumergroup_backlog_records:limit
+          (
+            topk by (kafka_cluster, consumergroup, topic) (1,
+              max without (alertname, alertstate, severity) (ALERTS{alertname="KafkaHighConsumerLag"})
+            )
+            * on (kafka_cluster, consumergroup, topic) group_left () group_topic:kafka_consumergroup_backlog_records:max
+            unless on (kafka_cluster, consumergroup) group:kafka_consumergroup_declared_info:one{alert="false"}
+            or on (kafka_cluster, consumergroup, topic)
+            max without (alert) (group_topic:kafka_consumergroup_backlog_records:routed)
           )
+          > on (kafka_cluster, consumergroup) group_left () group:kafka_consumergroup_backlog_records:limit
 
       # The most members that an undeclared group has had lately. The window is a minute shorter than the alerts'
       # `for`: a group that is left for good never pages, and one whose members keep crashing does.
@@ -129,5 +149,5 @@ groups:
           summary: A consumer group without members has a backlog.
           description: >-
             Group {{ $labels.consumergroup }} has no members and {{ $value | humanize }} unread records on topic
-            {{ $labels.topic }} of cluster {{ $labels.kafka_cluster }}. Start it, or delete it if it is not needed.
+            {{ $labels.topic }} of cluster {{ $labels.kafka_cluster }}. It has stopped, or commits without joining.
           runbook_url: docs/runbooks/KafkaHighConsumerLag.md

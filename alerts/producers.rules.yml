@@ -24,7 +24,7 @@ groups:
           0 * producer_topic:kafka_producer_record_error_rate:sum
 
       # A producer that sends rarely has rates of 0 in between. The counters catch it: ten minutes with more than one
-      # failure and no success are a ratio of 1.
+      # failure and no success are a ratio of 1, unless they are the stragglers of an hour that was under 1%.
       - record: producer_topic:kafka_producer_records_failed:ratio
         expr: |
           producer_topic:kafka_producer_record_error_rate:sum
@@ -37,6 +37,9 @@ groups:
           group by (kafka_cluster, application, client_id, topic) (
             sum by (kafka_cluster, application, client_id, topic) (increase(kafka_producer_records_failed_total[10m])) > 1.5
             unless on (kafka_cluster, application, client_id, topic) increase(kafka_producer_records_sent_total[10m]) > 0
+            unless
+            sum by (kafka_cluster, application, client_id, topic) (increase(kafka_producer_records_sent_total[1h]))
+            > 99 * sum by (kafka_cluster, application, client_id, topic) (increase(kafka_producer_records_failed_total[1h]))
           )
           or
           0 * producer_topic:kafka_producer_record_error_rate:sum
@@ -80,11 +83,14 @@ groups:
           sum by (kafka_cluster, application, client_id) (last_over_time(kafka_producer_record_send_rate[1m]))
 
       # In an outage librdkafka fails nothing for five minutes, so the error rate is blind to it. The queue stops
-      # growing when it is full or its records time out; once firing, it is enough that it has not emptied.
+      # growing when it is full or its records time out. So a new producer's counts as having grown from 0, and once
+      # firing, it is enough that it has not emptied.
       - alert: KafkaProducerStalled
         expr: |
           (
             producer:kafka_producer_queued_records:sum > min_over_time(producer:kafka_producer_queued_records:sum[10m])
+            or
+            producer:kafka_producer_queued_records:sum > 0 unless producer:kafka_producer_queued_records:sum offset 10m
             or
             (
               last_over_time(producer:kafka_producer_queued_records:sum[15m]) > 0

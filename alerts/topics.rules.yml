@@ -11,24 +11,38 @@ groups:
           max by (kafka_cluster, topic) (last_over_time(kafka_topic_messages_in_per_sec{topic!~"__.*"}[1m]))
 
       # The samples to learn from. Those taken while the alert is pending or firing are left out, or an outage would
-      # become normal. ALERTS_FOR_STATE holds the time that it began: after 23 hours they count again, so that the
-      # baseline has moved within a day.
+      # become normal. When nothing has been learnt for 22 hours they count again, so the baseline moves within a day.
       - record: topic:kafka_topic_messages_in_per_sec:normal
         expr: |
           topic:kafka_topic_messages_in_per_sec:max
-          unless on (kafka_cluster, topic) time() - ALERTS_FOR_STATE{alertname="KafkaLowThroughput"} < 23 * 3600
+          unless on (kafka_cluster, topic) (
+            ALERTS{alertname="KafkaLowThroughput"}
+            unless on (kafka_cluster, topic) time() - topic:kafka_topic_messages_in_per_sec:learnt_at > 22 * 3600
+          )
 
       # The last hour's median, given 45 minutes of samples. The subquery counts minutes, whatever the evaluation
-      # interval. Otherwise the rule reads itself, and the previous value stands until the topic is gone.
-      - record: topic:kafka_topic_messages_in_per_sec:median
+      # interval.
+      - record: topic:kafka_topic_messages_in_per_sec:fresh_median
         expr: |
           quantile_over_time(0.5, topic:kafka_topic_messages_in_per_sec:normal[1h])
           and count_over_time(topic:kafka_topic_messages_in_per_sec:normal[1h:1m]) >= 45
+
+      # Without a fresh one, the rule reads itself, and the previous value stands until the topic is gone.
+      - record: topic:kafka_topic_messages_in_per_sec:median
+        expr: |
+          topic:kafka_topic_messages_in_per_sec:fresh_median
           or
           last_over_time(topic:kafka_topic_messages_in_per_sec:median[1h])
           and present_over_time(topic:kafka_topic_messages_in_per_sec:max[15m])
           or
           topic:kafka_topic_messages_in_per_sec:median and on (kafka_cluster) cluster:tidemark_sight:lost
+
+      - record: topic:kafka_topic_messages_in_per_sec:learnt_at
+        expr: |
+          time() + 0 * topic:kafka_topic_messages_in_per_sec:fresh_median
+          or
+          last_over_time(topic:kafka_topic_messages_in_per_sec:learnt_at[1h])
+          and topic:kafka_topic_messages_in_per_sec:median
 
       # A declared expected_rate caps it, so that the end of a long batch is no drop.
       - record: topic:kafka_topic_messages_in_per_sec:baseline

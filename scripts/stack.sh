@@ -101,12 +101,12 @@ YAML
   wait_for Alertmanager curl --noproxy '*' -fs "http://$alertmanager/-/ready"
 }
 
-# The shipped rules, with nothing changed but each range, `for` and `keep_firing_for`.
+# The shipped rules, with nothing changed but each range, offset, `for` and `keep_firing_for`.
 copy_rules() {
   cp "$root"/alerts/*.rules.yml "$run_dir"
   ((speed_up == 1)) || SPEED_UP=$speed_up perl -pi -e '
     my %seconds = (m => 60, h => 3600, d => 86400);
-    s/(?:[\[:]|for: )\K(\d+)([mhd])\b/$1 * $seconds{$2} \/ $ENV{SPEED_UP} . "s"/ge' "$run_dir"/*.rules.yml
+    s/(?:[\[:]|for: |offset )\K(\d+)([mhd])\b/$1 * $seconds{$2} \/ $ENV{SPEED_UP} . "s"/ge' "$run_dir"/*.rules.yml
 }
 
 start_prometheus() {

@@ -45,7 +45,7 @@ export function throughputGraph(q: Queries, width?: number): Panel {
     {
       title: "Records in",
       description: `Records written per second, for the ${TOP} busiest topics. The alert's level is half the baseline, which the rules learn in 45 minutes.`,
-      unit: "rps",
+      unit: "recps",
       width,
     },
     rate,

@@ -15,7 +15,7 @@ export const clients = frame("clients", "producers and clients", "What the appli
     {
       title: "Records delivered",
       description: `For the ${TOP} busiest producers and topics.`,
-      unit: "rps",
+      unit: "recps",
       ...fromClients,
     },
     top(q.reported("kafka_producer_record_send_rate", CLIENT_TOPIC)),
@@ -25,7 +25,7 @@ export const clients = frame("clients", "producers and clients", "What the appli
     {
       title: "Failures by cause",
       description: "Records that finally failed. A cause that starts with an underscore arose in the client.",
-      unit: "rps",
+      unit: "recps",
       width: 8,
       whenEmpty: noneIsGood(`no failure was reported. ${HOW_TO_REPORT}`),
     },
@@ -53,7 +53,7 @@ export const clients = frame("clients", "producers and clients", "What the appli
     {
       title: "Records read",
       description: `Records handed to the application, committed or not, for the ${TOP} busiest consumers.`,
-      unit: "rps",
+      unit: "recps",
       ...fromClients,
     },
     top(q.rate("kafka_consumer_records_consumed_total", CLIENT_TOPIC)),

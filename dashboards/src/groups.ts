@@ -20,7 +20,7 @@ export const groups = frame("groups", "consumer groups", "Which group is behind,
     {
       title: "Records consumed",
       description: `Growth of the committed offsets, for the ${TOP} largest backlogs. At 0 with a backlog, the group is stuck.`,
-      unit: "rps",
+      unit: "recps",
     },
     top(q.consumedRate(), backlog),
   ),

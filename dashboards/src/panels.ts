@@ -72,7 +72,9 @@ export function graph(look: Look, expr: Expr, alertLevel?: Expr): Panel {
     .min(0)
     .withTarget(query(expr, 0).range())
     .dataLinks(
-      expr.by.filter((label) => label in DETAILS).map((label) => detailLink(label, `\${__field.labels.${label}}`)),
+      expr.by
+        .filter((label) => label in DETAILS)
+        .map((label) => detailLink(label, `\${__field.labels.${label}:percentencode}`)),
     )
     .tooltip(
       new common.VizTooltipOptionsBuilder().mode(common.TooltipDisplayMode.Multi).sort(common.SortOrder.Descending),
@@ -107,9 +109,14 @@ export function rows(look: Look, expr: Expr, valueName: string): Panel {
       id: "organize",
       options: { excludeByName: { Time: true }, renameByName: { Value: valueName } },
     })
-    .sortBy([new common.TableSortByFieldStateBuilder().displayName(valueName).desc(!look.lowestFirst)]);
+    .sortBy([new common.TableSortByFieldStateBuilder().displayName(valueName).desc(!look.lowestFirst)])
+    // Or the labels' columns would take the value's unit, and its text for an empty table.
+    .overrideByFieldType("string", [
+      { id: "unit", value: "string" },
+      { id: "noValue", value: "–" },
+    ]);
   for (const label of expr.by.filter((name) => name in DETAILS)) {
-    panel.overrideByName(label, [{ id: "links", value: [detailLink(label, "${__value.text}").build()] }]);
+    panel.overrideByName(label, [{ id: "links", value: [detailLink(label, "${__value.raw:percentencode}").build()] }]);
   }
   return panel;
 }

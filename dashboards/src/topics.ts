@@ -49,7 +49,7 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
     {
       title: "Busiest partitions",
       description: "Records written per second, for the 50 busiest. One far ahead of its siblings has a hot key.",
-      unit: "rps",
+      unit: "recps",
       width: 6,
     },
     { by: PARTITION, promql: largest(`max by (${list(PARTITION)}) (rate(${ends}[$__rate_interval]))`) },

@@ -128,10 +128,20 @@ tests:
         eval_time: 5m
         exp_samples:
           - {labels: '{alertname="TidemarkKafkaUnreachable", kafka_cluster="prod", severity="critical"}', value: 1}
-      - expr: 'count without (alertstate) (ALERTS{alertstate="firing", kafka_cluster="prod"})'
+      - expr: *firing
         eval_time: 10m
         exp_samples:
           - {labels: '{alertname="TidemarkKafkaUnreachable", kafka_cluster="prod", severity="critical"}', value: 1}
+
+  - name: a new replica with a wrong password does not page
+    interval: 15s
+    input_series:
+      - {series: 'tidemark_kafka_up{kafka_cluster="prod", job="kafka", instance="a"}', values: '1x40'}
+      - {series: 'tidemark_collector_success{kafka_cluster="prod", collector="offsets", instance="a"}', values: '1x40'}
+      - {series: 'tidemark_kafka_up{job="kafka"}', values: '_x4 0x36'}
+      - {series: 'tidemark_collector_success{job="kafka", collector="offsets"}', values: '_x4 0x36'}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m}
 
   - name: Kafka has never been reached
     interval: 15s

@@ -161,11 +161,30 @@ tests:
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="b", severity="critical", team="todo", squad="red"}', value: 1}
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="c", severity="critical", team="todo", squad="red"}', value: 1}
 
-  - name: changed labels replace the old ones
+  - name: an alert keeps its labels through an upgrade of the exporter
     interval: 15s
     input_series:
       - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
         values: '5000x70'
+      - series: 'kafka_consumergroup_declared_info{kafka_cluster="prod", consumergroup="g", alert="true", version="1"}'
+        values: '1x31 stale'
+      - series: 'kafka_consumergroup_declared_info{kafka_cluster="prod", consumergroup="g", alert="true", version="2"}'
+        values: '_x32 1x38'
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical", version="1"}', value: 1}
+      - expr: *firing
+        eval_time: 16m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical", version="1"}', value: 1}
+
+  - name: changed labels reach the next alert
+    interval: 15s
+    input_series:
+      - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '5000x20 0x6 5000x42'
       - series: 'kafka_consumergroup_declared_info{kafka_cluster="prod", consumergroup="g", alert="true", team="old"}'
         values: '1x23 stale'
       - series: 'kafka_consumergroup_declared_info{kafka_cluster="prod", consumergroup="g", alert="true", team="new"}'
@@ -176,7 +195,7 @@ tests:
         exp_samples:
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical", team="old"}', value: 1}
       - expr: *firing
-        eval_time: 12m
+        eval_time: 12m30s
         exp_samples:
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical", team="new"}', value: 1}
 
@@ -200,8 +219,8 @@ tests:
             exp_annotations:
               summary: A consumer group without members has a backlog.
               description: >-
-                Group g has no members and 5k unread records on topic t of cluster prod. Start it, or delete
-                it if it is not needed.
+                Group g has no members and 5k unread records on topic t of cluster prod. It has stopped, or
+                commits without joining.
               runbook_url: docs/runbooks/KafkaHighConsumerLag.md
 
   - name: nor does one whose members have just left
@@ -380,6 +399,68 @@ tests:
         exp_samples:
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="a", severity="critical", team="todo"}', value: 1}
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="b", severity="critical", team="todo"}', value: 1}
+
+  - name: a sidecar's partial figure does not end it while a leader hangs
+    interval: 15s
+    input_series:
+      - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '5000x23 stale'
+      - series: 'kafka_consumer_lag{kafka_cluster="prod", consumergroup="g", topic="t", partition="0", source="client", instance="a"}'
+        values: '10x120'
+      - {series: 'tidemark_broker_up{kafka_cluster="prod", broker="2"}', values: '1x23 0x96'}
+      - {series: 'tidemark_kafka_up{kafka_cluster="prod", job="tidemark"}', values: '1x120'}
+      - {series: 'tidemark_collector_success{kafka_cluster="prod", collector="commits"}', values: '1x120'}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical"}', value: 1}
+      - expr: *firing
+        eval_time: 29m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical"}', value: 1}
+
+  - name: sidecars do not page for a silenced group when the central exporter dies
+    interval: 15s
+    input_series:
+      - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '5000x7 stale'
+      - series: 'kafka_consumergroup_declared_info{kafka_cluster="prod", consumergroup="g", alert="false"}'
+        values: '1x7 stale'
+      - series: 'kafka_consumer_lag{kafka_cluster="prod", consumergroup="g", topic="t", partition="0", source="client", instance="a"}'
+        values: '5000x120'
+      - {series: 'tidemark_kafka_up{kafka_cluster="prod", job="tidemark"}', values: '1x7 stale'}
+      - {series: 'tidemark_collector_success{kafka_cluster="prod", collector="commits"}', values: '1x7 stale'}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 12m}
+      - {expr: *firing, eval_time: 29m}
+
+  - name: it is held when the exporter dies after a collector has failed all along
+    interval: 15s
+    input_series:
+      - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '5000x23 stale'
+      - {series: 'tidemark_kafka_up{kafka_cluster="prod", job="tidemark"}', values: '1x23 stale'}
+      - {series: 'tidemark_collector_success{kafka_cluster="prod", collector="commits"}', values: '0x23 stale'}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical"}', value: 1}
+
+  - name: one sidecar of two cannot be scraped
+    interval: 15s
+    input_series:
+      - series: 'kafka_consumer_lag{kafka_cluster="prod", consumergroup="g", topic="t", partition="0", source="client", instance="a"}'
+        values: '5000x23 stale'
+      - series: 'kafka_consumer_lag{kafka_cluster="prod", consumergroup="g", topic="t", partition="1", source="client", instance="b"}'
+        values: '10x80'
+      - {series: 'up{instance="a"}', values: '1x23 0x56'}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical"}', value: 1}
 
   - name: a warning is held as a warning
     interval: 15s

@@ -198,6 +198,35 @@ tests:
         exp_samples:
           - {labels: '{alertname="KafkaHighErrorRate", kafka_cluster="prod", application="a", client_id="c", topic="t", severity="critical"}', value: 1}
 
+  - name: it is held while its sidecar cannot be scraped
+    interval: 15s
+    input_series:
+      - series: 'kafka_producer_record_error_rate{kafka_cluster="prod", application="a", client_id="c", topic="t", instance="x"}'
+        values: '10x11 stale'
+      - series: 'kafka_client_instances{kafka_cluster="prod", application="a", client_id="c", instance="x"}'
+        values: '1x11 stale'
+      - {series: 'up{instance="x"}', values: '1x11 0x150'}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{alertname="KafkaHighErrorRate", kafka_cluster="prod", application="a", client_id="c", topic="t", severity="critical"}', value: 1}
+
+  - name: two stragglers after a million successes are silent
+    interval: 15s
+    input_series:
+      - series: 'kafka_producer_record_send_rate{kafka_cluster="prod", application="a", client_id="c", topic="t"}'
+        values: '1000x67 0x80'
+      - series: 'kafka_producer_record_error_rate{kafka_cluster="prod", application="a", client_id="c", topic="t"}'
+        values: '0x87 0.03x3 0x56'
+      - series: 'kafka_producer_records_sent_total{kafka_cluster="prod", application="a", client_id="c", topic="t"}'
+        values: '0+15000x67 1005000x80'
+      - series: 'kafka_producer_records_failed_total{kafka_cluster="prod", application="a", client_id="c", topic="t"}'
+        values: '0x87 2x60'
+    promql_expr_test:
+      - {expr: *firing, eval_time: 30m}
+      - {expr: *firing, eval_time: 31m30s}
+
   - name: a producer that has gone resolves after 15 minutes
     interval: 15s
     input_series:
@@ -250,6 +279,27 @@ tests:
         values: '1x30'
     promql_expr_test:
       - {expr: *firing, eval_time: 7m}
+
+  - name: a queue that is full at its first scrape fires
+    interval: 15s
+    input_series:
+      - series: 'kafka_producer_queued_records{kafka_cluster="prod", application="a", client_id="c"}'
+        values: '100000x20'
+    promql_expr_test:
+      - {expr: *firing, eval_time: 1m45s}
+      - expr: *firing
+        eval_time: 2m
+        exp_samples:
+          - {labels: '{alertname="KafkaProducerStalled", kafka_cluster="prod", application="a", client_id="c", severity="critical"}', value: 1}
+
+  - name: a queue that has not grown is silent when traffic ends
+    interval: 15s
+    input_series:
+      - {series: 'kafka_producer_queued_records{kafka_cluster="prod", application="a", client_id="c"}', values: '1x80'}
+      - series: 'kafka_producer_record_send_rate{kafka_cluster="prod", application="a", client_id="c", topic="t"}'
+        values: '5x47 0x32'
+    promql_expr_test:
+      - {expr: *firing, eval_time: 19m}
 
   - name: an empty queue is silent
     interval: 15s
