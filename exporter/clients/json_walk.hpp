@@ -1,6 +1,7 @@
 // Walks a JSON document without building it, so memory stays small and repeated keys are all seen.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>

@@ -1,8 +1,7 @@
 #include "http/headers.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
+#include <cctype>
 
 #include "auth/secrets.hpp"
 
@@ -22,7 +21,8 @@ std::string_view take_until(std::string_view& text, char separator) {
 }
 
 bool same_word(std::string_view one, std::string_view other) {
-  return one.size() == other.size() && strncasecmp(one.data(), other.data(), one.size()) == 0;
+  return std::ranges::equal(
+      one, other, [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
 }
 
 }  // namespace

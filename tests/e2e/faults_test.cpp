@@ -60,7 +60,7 @@ TEST(Faults, ABrokerWithoutARequestLosesOnlyItsFamilies) {
 
 TEST(Faults, AMalformedReplyLosesOnlyItsFamilies) {
   const std::string topic = create_topic();
-  const std::string group = group_at(topic, {{0, 0}});
+  group_at(topic, {{0, 0}});
   const Detour cuts_commits([](ApiKey api, std::string& body) {
     if (api == ApiKey::offset_fetch) body.resize(body.size() / 2);
   });

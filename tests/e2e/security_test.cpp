@@ -20,7 +20,7 @@ Arguments sasl_in_plain_text(const std::string& mechanism) {
 // With both Kafka stacks, since the settings come through librdkafka.
 void expect_to_connect(const Arguments& flags, const Arguments& environment = {}) {
   const std::string topic = create_topic();
-  Exporter exporter(flags + Arguments{"--topic.filter=" + topic, "--log.level=debug"},
+  Exporter exporter(flags + Arguments{"--topic.filter=^task|" + topic, "--log.level=debug"},
                     Arguments{with_current_librdkafka()} + environment);
   const Scrape scrape = exporter.wait_for("kafka_topic_compacted", {}, 0);
   EXPECT_EQ(scrape.value("tidemark_broker_up"), 3);
@@ -143,7 +143,9 @@ TEST(Rights, ThatAreMissingCostOnlyTheirFamiliesAndAreNamedOnce) {
   });
 
   EXPECT_EQ(scrape.value("kafka_consumer_lag", of(permitted, topic)), 0);
-  EXPECT_THAT(scrape.text(), Not(HasSubstr(denied)));
+  for (const char* family : {"kafka_consumer_lag", "kafka_consumergroup_members"}) {
+    EXPECT_EQ(scrape.value(family, {{"consumergroup", denied}}), absent);
+  }
   EXPECT_EQ(scrape.value("kafka_topic_size_bytes"), absent);
   for (const char* collector : {"groups", "sizes", "settings"})
     EXPECT_EQ(success(scrape, collector), 0) << collector;

@@ -8,7 +8,7 @@
 
 static int64_t clock_us(clockid_t clock) {
   struct timespec now;
-  clock_gettime(clock, &now);
+  (void)clock_gettime(clock, &now);
   return ((int64_t)now.tv_sec * 1000000) + (now.tv_nsec / 1000);
 }
 

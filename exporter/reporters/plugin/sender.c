@@ -139,7 +139,7 @@ static void start_thread(void) {
   sigset_t hosts_mask;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &hosts_mask);
-  pthread_t thread;
+  pthread_t thread = 0;
   sender.running = pthread_create(&thread, &attributes, run, NULL) == 0;
   pthread_sigmask(SIG_SETMASK, &hosts_mask, NULL);
   pthread_attr_destroy(&attributes);

@@ -9,8 +9,7 @@ namespace tidemark::config {
 namespace {
 
 using namespace std::chrono_literals;
-using test::Arguments;
-using test::operator+;
+using namespace test;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
