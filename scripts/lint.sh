@@ -10,16 +10,16 @@ mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
 mapfile -t headers < <(find exporter tests -name '*.h' -o -name '*.hpp' | sort)
 
 if [[ ${1:-} == --fix ]]; then
-  node_tool prettier --log-level warn --write src
+  node_tool prettier --log-level warn --write '*.ts' tsconfig.json
   exec clang-format-19 -i "${sources[@]}" "${headers[@]}"
 fi
 
 step clang-format
 clang-format-19 --dry-run --Werror "${sources[@]}" "${headers[@]}"
 step shellcheck
-shellcheck --external-sources dev .ci/run scripts/*.sh
+shellcheck --external-sources dev .ci/run scripts/*.sh deploy/debian/{postinst,prerm,postrm}
 step "Prettier and tsc"
-node_tool prettier --check src
+node_tool prettier --check '*.ts' tsconfig.json
 node_tool tsc --noEmit
 step "clang-tidy, on ${#sources[@]} files"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-19 -p "$build" --quiet 2>&1 |

@@ -2,6 +2,8 @@
 set -euo pipefail
 # shellcheck source=scripts/tools.sh
 source "$(dirname "$0")/tools.sh"
+# shellcheck source=scripts/deploy-tools.sh
+source "$(dirname "$0")/deploy-tools.sh"
 
 passed=0
 
@@ -39,15 +41,27 @@ test_dashboards() {
     diff -u "$root/dashboards/${file##*/}" "$file" || fail "dashboards/${file##*/} is out of date; run ./dev dashboards"
     passed=$((passed + 1))
   done
-  NODE_PATH=$root/dashboards/node_modules node "$build/dashboards/check-schema.js" "$root/dashboards"
+  NODE_PATH=$root/dashboards/src/node_modules node "$build/dashboards/check-schema.js" "$root/dashboards"
+}
+
+test_deploy() {
+  install_packages bubblewrap buildah dpkg-dev file mmdebstrap systemd
+  fetch kafka download_kafka
+  fetch prometheus download_prometheus
+  fetch kubernetes download_kubernetes
+  fetch crds generate_crds
+  build_image
+  run_gtest deploy "$@"
 }
 
 suites=(unit alerts dashboards e2e)
-if (($#)); then
-  [[ " ${suites[*]} " == *" $1 "* ]] || fail "the suites are ${suites[*]}"
-  suites=("$1")
-  shift
-fi
+case ${1:-} in
+"") ;;
+all) suites+=(deploy) ;;
+unit | alerts | dashboards | e2e | deploy) suites=("$1") ;;
+*) fail "the suites are unit, alerts, dashboards, e2e, deploy and all" ;;
+esac
+(($# == 0)) || shift
 
 configure "${tool_packages[@]}" kcat openssl python3-pip
 for suite in "${suites[@]}"; do

@@ -8,13 +8,17 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 tool_packages=(ca-certificates curl default-jre-headless maven)
 
 # fetch NAME FUNCTION: the function fills a directory, which becomes build/tools/NAME only when it is whole.
+# It is fetched again when the function changes.
 fetch() {
-  [[ -d $tools/$1 ]] && return
+  local recipe
+  recipe=$(declare -f "$2")
+  [[ -d $tools/$1 && -e $tools/$1.recipe && $(<"$tools/$1.recipe") == "$recipe" ]] && return
   step "Fetching $1"
-  rm -rf "$tools/$1.part"
+  rm -rf "${tools:?}/$1" "$tools/$1.part"
   mkdir -p "$tools/$1.part"
   "$2" "$tools/$1.part"
   mv "$tools/$1.part" "$tools/$1"
+  echo "$recipe" >"$tools/$1.recipe"
 }
 
 download_kafka() {
@@ -50,14 +54,14 @@ download_librdkafka() (
 # Any Node.js 18 or later will do, so Debian's is installed only where there is none.
 install_node_modules() {
   command -v npm >/dev/null || install_packages ca-certificates nodejs npm
-  [[ $root/dashboards/node_modules/.package-lock.json -nt $root/dashboards/package-lock.json ]] && return
+  [[ $root/dashboards/src/node_modules/.package-lock.json -nt $root/dashboards/src/package-lock.json ]] && return
   step "Fetching the dashboards' build tools"
-  quietly npm --prefix "$root/dashboards" ci --ignore-scripts --no-audit --no-fund
+  quietly npm --prefix "$root/dashboards/src" ci --ignore-scripts --no-audit --no-fund
 }
 
-node_tool() (cd "$root/dashboards" && "node_modules/.bin/$1" "${@:2}")
+node_tool() (cd "$root/dashboards/src" && "node_modules/.bin/$1" "${@:2}")
 
 generate_dashboards() {
   node_tool tsc --outDir "$build/dashboards"
-  NODE_PATH=$root/dashboards/node_modules node "$build/dashboards/generate.js" "$1"
+  NODE_PATH=$root/dashboards/src/node_modules node "$build/dashboards/generate.js" "$1"
 }

@@ -8,7 +8,8 @@ add_compile_definitions(TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIDEMARK_BUI
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC tidemark_rdkafka tidemark_wire GTest::gmock_main PRIVATE CURL::libcurl)
+target_link_libraries(test_support PUBLIC tidemark_rdkafka tidemark_wire GTest::gmock_main
+                      nlohmann_json::nlohmann_json PkgConfig::re2 PRIVATE CURL::libcurl)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*/*.cpp)
 add_executable(unit-tests ${unit_sources})
@@ -22,6 +23,10 @@ target_link_libraries(webhook PRIVATE tidemark_http fmt::fmt nlohmann_json::nloh
 
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e-tests ${e2e_sources})
-target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_metrics nlohmann_json::nlohmann_json
-                      PkgConfig::re2)
+target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_metrics)
 add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-workload plugin-host webhook)
+
+file(GLOB deploy_sources CONFIGURE_DEPENDS deploy/*.cpp)
+add_executable(deploy-tests ${deploy_sources})
+target_link_libraries(deploy-tests PRIVATE test_support)
+add_dependencies(deploy-tests tidemark tidemark-plugin tidemark-workload)

@@ -31,7 +31,8 @@ function asTypedConstants(json: string): string {
 }
 
 function problems(directory: string, json: string): string[] {
-  const path = join(directory, "dashboard-under-check.ts");
+  // Where imports find the schema.
+  const path = join(directory, "src", "dashboard-under-check.ts");
   const options = { strict: true, noEmit: true, skipLibCheck: true, module: ts.ModuleKind.Node16, types: [] };
   const host = ts.createCompilerHost(options);
   const readFile = host.readFile;
@@ -42,7 +43,7 @@ function problems(directory: string, json: string): string[] {
 }
 
 const directory = process.argv[2];
-for (const name of readdirSync(directory).filter((file) => /^(?!package|tsconfig).*\.json$/.test(file))) {
+for (const name of readdirSync(directory).filter((file) => file.endsWith(".json"))) {
   const json = readFileSync(join(directory, name), "utf8");
   const found = problems(directory, json);
   // A schema that had failed to load would accept anything.

@@ -2,10 +2,9 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include <nlohmann/json.hpp>
-
 #include "metrics/catalogue.hpp"
 #include "support/demo.hpp"
+#include "support/prometheus.hpp"
 #include "support/scene.hpp"
 
 namespace tidemark::test {
@@ -20,23 +19,6 @@ std::vector<std::string> matches(const std::string& text, const RE2& pattern) {
   re2::StringPiece rest(text);
   for (std::string match; RE2::FindAndConsume(&rest, pattern, &match);) found.push_back(match);
   return found;
-}
-
-std::vector<json> dashboards() {
-  std::vector<json> all;
-  for (const char* name : {"overview", "groups", "topics", "clients"}) {
-    all.push_back(json::parse(read_file(source_path(fmt::format("dashboards/{}.json", name)))));
-  }
-  return all;
-}
-
-// As Grafana would fill it in, with "All" for each variable that is not chosen.
-std::string interpolated(std::string query, const Labels& chosen = {}) {
-  RE2::GlobalReplace(&query, R"(\$__rate_interval)", "20s");
-  RE2::GlobalReplace(&query, R"(\$__range)", "1h");
-  for (const auto& [name, value] : chosen) RE2::GlobalReplace(&query, "\\$" + name, value);
-  RE2::GlobalReplace(&query, R"(\$\w+)", ".*");
-  return query;
 }
 
 class Alerting : public testing::Test {
@@ -56,33 +38,7 @@ class Alerting : public testing::Test {
     return run;
   }
 
-  // The reply's `data`. Throws what Prometheus says of a query that it cannot run.
-  static json ask(const std::string& endpoint, const Labels& parameters = {}) {
-    std::string url =
-        fmt::format("http://{}/api/v1/{}?", loopback(finished_demo()->port_of("Prometheus")), endpoint);
-    for (const auto& [name, value] : parameters) {
-      url += name + "=";
-      for (const char byte : value) url += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
-      url += "&";
-    }
-    const HttpReply reply = http_get(url);
-    if (reply.status != 200) throw std::runtime_error(reply.body + "\n" + testing::PrintToString(parameters));
-    return json::parse(reply.body).at("data");
-  }
-
-  static json query(const std::string& promql) { return ask("query", {{"query", promql}}).at("result"); }
-
-  // Over the last three minutes for a graph, and now for any other panel.
-  static json run_target(const json& target, const Labels& chosen = {}) {
-    const std::string promql = interpolated(target.at("expr"), chosen);
-    if (target.value("instant", false)) return query(promql);
-    const std::time_t now = std::time(nullptr);
-    return ask("query_range", {{"query", promql},
-                               {"start", std::to_string(now - 180)},
-                               {"end", std::to_string(now)},
-                               {"step", "2"}})
-        .at("result");
-  }
+  static PrometheusApi prometheus() { return PrometheusApi(finished_demo()->port_of("Prometheus")); }
 };
 
 TEST_F(Alerting, EachAlertAndThenItsRecoveryReachesTheWebhook) {
@@ -102,7 +58,7 @@ TEST_F(Alerting, EachAlertAndThenItsRecoveryReachesTheWebhook) {
 
 TEST_F(Alerting, EveryRuleIsHealthyAndEveryAlertHasItsRunbook) {
   std::set<std::string> alerts;
-  const json groups = ask("rules").at("groups");
+  const json groups = prometheus().ask("rules").at("groups");
   for (const json& group : groups) {
     for (const json& rule : group.at("rules")) {
       EXPECT_EQ(rule.at("health"), "ok") << rule;
@@ -125,7 +81,7 @@ TEST_F(Alerting, EveryPanelHasDataUnlessItIsEmptyWhenAllIsWell) {
       const bool may_be_empty =
           panel.at("/fieldConfig/defaults/noValue"_json_pointer).get<std::string>().starts_with("None");
       for (const json& target : panel.at("targets"))
-        EXPECT_TRUE(!run_target(target).empty() || may_be_empty) << panel.at("title") << target;
+        EXPECT_TRUE(!prometheus().run_target(target).empty() || may_be_empty) << panel.at("title") << target;
     }
   }
 }
@@ -135,7 +91,7 @@ TEST_F(Alerting, NoPanelShowsAnExporterThatIsNotChosen) {
     for (const json& panel : dashboard.at("panels")) {
       for (const json& target : panel.at("targets")) {
         for (const char* variable : {"job", "instance"})
-          EXPECT_THAT(run_target(target, {{variable, "other"}}), IsEmpty()) << target;
+          EXPECT_THAT(prometheus().run_target(target, {{variable, "other"}}), IsEmpty()) << target;
       }
     }
   }
@@ -149,7 +105,8 @@ TEST_F(Alerting, EveryVariableOffersValues) {
       std::string label;
       ASSERT_TRUE(RE2::FullMatch(interpolated(variable.at("query")), R"(label_values\((.*), (\w+)\))",
                                  &series, &label));
-      EXPECT_THAT(ask("label/" + label + "/values", {{"match[]", series}}), Not(IsEmpty())) << variable;
+      EXPECT_THAT(prometheus().ask("label/" + label + "/values", {{"match[]", series}}), Not(IsEmpty()))
+          << variable;
     }
   }
 }
@@ -158,7 +115,7 @@ TEST_F(Alerting, EveryQueryOfTheRunbooksHasAnAnswer) {
   int count = 0;
   for (const auto& page : source_files("docs/runbooks", ".md")) {
     for (const std::string& promql : code_blocks(read_file(page), "promql")) {
-      EXPECT_THAT(query(promql), Not(IsEmpty())) << promql;
+      EXPECT_THAT(prometheus().query(promql), Not(IsEmpty())) << promql;
       ++count;
     }
   }
@@ -167,9 +124,9 @@ TEST_F(Alerting, EveryQueryOfTheRunbooksHasAnAnswer) {
 
 TEST_F(Alerting, TheAutoscalingQueryHasOneResultOrNone) {
   std::string promql = matches(read_file(source_path("docs/autoscaling.md")), " query: (.*)").at(0);
-  EXPECT_EQ(query(promql).size(), 1);
+  EXPECT_EQ(prometheus().query(promql).size(), 1);
   RE2::Replace(&promql, "analytics", "unknown");
-  EXPECT_THAT(query(promql), IsEmpty());
+  EXPECT_THAT(prometheus().query(promql), IsEmpty());
 }
 
 // A panel that is empty when all is well would hide a misspelt name.

@@ -7,10 +7,12 @@ namespace tidemark::test {
 std::string with_current_librdkafka() { return "LD_LIBRARY_PATH=" + build_path("tools/librdkafka"); }
 
 Exporter::Exporter(const Arguments& flags, const Arguments& environment)
-    : process_(environment +
-               Arguments{build_path("tidemark"), "--web.listen-address=127.0.0.1:0",
-                         "--collect.interval=200ms", "--collect.slow-interval=400ms"} +
-               flags) {
+    : Exporter(WholeCommand{}, environment +
+                                   Arguments{build_path("tidemark"), "--web.listen-address=127.0.0.1:0",
+                                             "--collect.interval=200ms", "--collect.slow-interval=400ms"} +
+                                   flags) {}
+
+Exporter::Exporter(WholeCommand /*tag*/, const Arguments& command) : process_(command) {
   await("the exporter to listen",
         [&] { return !process_.is_running() || log().find("serving metrics") != std::string::npos; });
   port_ = logged_port("serving metrics on ");

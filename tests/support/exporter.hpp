@@ -16,6 +16,8 @@ class Exporter {
  public:
   // Cycles are short unless the flags say otherwise.
   explicit Exporter(const Arguments& flags, const Arguments& environment = {});
+  // For one that is started some other way. The command must make it listen on 127.0.0.1:0.
+  static Exporter started_by(const Arguments& command) { return {WholeCommand{}, command}; }
 
   [[nodiscard]] std::string url(const std::string& path) const { return "http://" + loopback(port_) + path; }
   [[nodiscard]] std::uint16_t port() const { return port_; }
@@ -33,6 +35,11 @@ class Exporter {
   Process& process() { return process_; }
 
  private:
+  struct WholeCommand {
+    explicit WholeCommand() = default;
+  };
+  Exporter(WholeCommand /*tag*/, const Arguments& command);
+
   [[nodiscard]] std::uint16_t logged_port(const std::string& lead) const;
 
   Process process_;

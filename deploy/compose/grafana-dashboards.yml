@@ -1,0 +1,6 @@
+apiVersion: 1
+providers:
+  - name: tidemark
+    folder: Kafka
+    options:
+      path: /etc/grafana/tidemark

@@ -1,0 +1,7 @@
+{{- include "tidemark.check" . -}}
+apiVersion: v1
+kind: ConfigMap
+{{ include "tidemark.metadata" (list . "" dict) }}
+data:
+  tidemark.toml: |
+    {{- include "tidemark.config" . | nindent 4 }}

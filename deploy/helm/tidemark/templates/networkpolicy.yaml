@@ -1,0 +1,18 @@
+{{- if .Values.networkPolicy.enabled -}}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "tidemark.metadata" (list . "" dict) }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "tidemark.selector" . | nindent 6 }}
+  # Egress stays open, because the brokers say at run time where they are.
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: metrics}]
+      from: {{ toJson .Values.networkPolicy.metricsFrom }}
+    {{- if .Values.clients.enabled }}
+    - ports: [{port: clients}]
+      from: {{ toJson .Values.networkPolicy.clientsFrom }}
+    {{- end }}
+{{- end }}

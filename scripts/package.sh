@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+configure dpkg-dev file
+compile tidemark tidemark-plugin tidemark-workload
+cpack --config "$build/CPackConfig.cmake" -B "$build"
