@@ -26,6 +26,16 @@ class Chart : public testing::Test {
     return space.get("deployment/watch-tidemark").at("spec").at("template");
   }
 
+  // Returns the path of a copy of the chart that has files in place of links.
+  std::string unpacked_in(const std::string& directory) {
+    must_run(
+        space.helm({"package", source_path("deploy/helm/tidemark"), "--destination", dir.path("package")}));
+    std::filesystem::create_directories(dir.path(directory));
+    must_run({"tar", "-xf", std::filesystem::directory_iterator(dir.path("package"))->path().string(), "-C",
+              dir.path(directory)});
+    return dir.path(directory + "/tidemark");
+  }
+
   TempDir dir;
   Namespace space;
 };
@@ -58,7 +68,7 @@ kafka:
   sasl: {{mechanism: SCRAM-SHA-512, secret: {{name: kafka, passwordKey: pw}}}}
   properties: {{socket.timeout.ms: 30000, socket.keepalive.enable: true}}
 groups: [{{name: {}, max_lag: 5000000, labels: {{team: 'a "b"'}}}}, {{match: 'tmp-\d+', alert: false}}]
-topics: [{{name: {}, expected_rate: 2.5}}]
+topics: [{{name: {}, expected_rate: 2.5, marker_allowance: 1000000}}]
 clients: {{enabled: true, tokenSecret: {{name: kafka}}}}
 extraArgs: ["--topic.filter=^{}$"]
 )",
@@ -77,7 +87,9 @@ extraArgs: ["--topic.filter=^{}$"]
   EXPECT_EQ(
       http_post(exporter.clients_url("/v1/reports"), report, {"Authorization: Bearer open-sesame"}).status,
       200);
-  EXPECT_THAT(must_run(space.helm({"get", "manifest", "watch"})), Not(HasSubstr(password)));
+  const std::string manifest = must_run(space.helm({"get", "manifest", "watch"}));
+  EXPECT_THAT(manifest, HasSubstr("marker_allowance = 1"));
+  EXPECT_THAT(manifest, Not(HasSubstr(password)));
 }
 
 TEST_F(Chart, PassesTheRestrictedPodSecurityLevel) {
@@ -138,6 +150,71 @@ networkPolicy: {enabled: true, metricsFrom: [{namespaceSelector: {matchLabels: {
   EXPECT_EQ(space.get("networkpolicy/watch-tidemark").at("/spec/ingress/0/from"_json_pointer).size(), 1);
 }
 
+TEST_F(Chart, TakesOnlyTheRulesFilesOfTheAlertsDirectory) {
+  const std::string chart = unpacked_in("copy");
+  dir.write("copy/tidemark/alerts/other.yml", "groups: [{name: stray, rules: [{record: a, expr: up}]}]");
+  const Finished installed = install("prometheusRule: {enabled: true}", chart);
+  ASSERT_EQ(installed.status, 0) << installed.output;
+  EXPECT_THAT(space.get("prometheusrule/watch-tidemark").dump(), Not(HasSubstr(R"("stray")")));
+}
+
+TEST_F(Chart, AsASubchartIsSwitchedByEnabled) {
+  unpacked_in("parent/charts");
+  dir.write("parent/Chart.yaml",
+            "{apiVersion: v2, name: parent, version: 1.0.0, dependencies: [{name: tidemark, version: '*', "
+            "condition: tidemark.enabled}]}");
+  const auto deployments = [&](bool enabled) {
+    const Finished installed = install(
+        fmt::format("tidemark: {{enabled: {}, image: {{repository: a}}, kafka: {{servers: [a]}}}}", enabled),
+        dir.path("parent"));
+    EXPECT_EQ(installed.status, 0) << installed.output;
+    return space.get("deployments").at("items").size();
+  };
+  EXPECT_EQ(deployments(false), 0);
+  EXPECT_EQ(deployments(true), 1);
+}
+
+TEST_F(Chart, AnyReleaseNameGivesAValidService) {
+  const std::vector<std::pair<std::string, std::string>> names = {
+      {"1kafka", "tidemark-1kafka"}, {"kafka.prod", "kafka-prod-tidemark"}, {"tidemark", "tidemark"}};
+  for (const auto& [release, service] : names) {
+    must_run(space.helm({"install", release, source_path("deploy/helm/tidemark"), "--set",
+                         "image.repository=a,kafka.servers={a}"}));
+    EXPECT_EQ(space.get("service/" + service).at("spec").at("selector").at("app.kubernetes.io/instance"),
+              release);
+  }
+}
+
+TEST_F(Chart, AnEmptySectionIsOffAndAnEmptyListHasNoEntries) {
+  const json by_default = installed_pod("{}").at("metadata");
+  for (const char* values : {
+           "kafka: {tls: null, sasl: null, properties: null, name: null}",
+           "kafka: {tls: {enabled: null, caSecret: null}, sasl: {secret: null}}",
+           "{groups: null, topics: null, extraArgs: null, clients: null, resources: null}",
+           "{podLabels: null, podAnnotations: null, nodeSelector: null, tolerations: null, affinity: null}",
+           "{serviceMonitor: null, prometheusRule: null, dashboards: null, networkPolicy: null}",
+           "serviceMonitor: {enabled: true, labels: null}",
+           "networkPolicy: {enabled: true, metricsFrom: null}",
+       }) {
+    // It holds the pod's labels and the configuration's checksum.
+    EXPECT_EQ(installed_pod(values).at("metadata"), by_default) << values;
+  }
+}
+
+TEST_F(Chart, TakesValuesAtTheirLimits) {
+  const std::string digest = "@sha256:" + std::string(64, 'a');
+  const Pod pod(space, installed_pod(fmt::format(R"(
+image: {{repository: "localhost:5000/team/tide_mark", tag: "0.1.0{}"}}
+kafka: {{servers: ["127.0.0.1:1", "[::1]:65535"]}}
+groups: [{{name: a, max_lag_time: 1ms}}, {{name: b, max_lag_time: 365d23h60m, max_lag: 1000000000000000}}]
+topics: [{{name: a, expected_rate: 0.0001, marker_allowance: 0}}]
+resources: {{requests: {{cpu: 0.5, memory: 134217728}}, limits: {{cpu: 1500m, memory: 0.5Gi}}}}
+)",
+                                                 digest)));
+  EXPECT_EQ(pod.spec_of("tidemark").at("image"), "localhost:5000/team/tide_mark:0.1.0" + digest);
+  must_run(in_image(pod.container("tidemark")) + Arguments{"--config.check"});
+}
+
 TEST_F(Chart, MakesLinksOfTheRunbooks) {
   installed_pod("prometheusRule: {enabled: true, runbookBaseUrl: 'https://git.example.com/tidemark/'}");
   EXPECT_THAT(space.get("prometheusrule/watch-tidemark").dump(),
@@ -147,11 +224,27 @@ TEST_F(Chart, MakesLinksOfTheRunbooks) {
 TEST_F(Chart, AWrongValueFailsTheInstallAndIsNamed) {
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {"image: {repository: ''}", "/image/repository"},
+      {"image: {repository: null}", "missing property 'repository'"},
+      {"image: {repository: 'tidemark:0.1.0'}", "/image/repository"},
+      {"image: {repository: 'example.com/tidemark@sha256:abc'}", "/image/repository"},
+      {"image: {tag: 'sha256:abc'}", "/image/tag"},
+      {"enabled: false", "enabled: false has an effect only"},
+      {"replicaCount: null", "missing property 'replicaCount'"},
+      {"kafka: null", "missing property 'kafka'"},
+      {"kafka: {servers: ['a:0']}", "/kafka/servers/0"},
+      {"kafka: {servers: ['a:65536']}", "/kafka/servers/0"},
       {"kafka: {servers: []}", "/kafka/servers"},
       {"kafka: {servers: ['SSL://a:1']}", "/kafka/servers/0"},
       {"kafka: {server: ['a:1']}", "'server' not allowed"},
       {"serviceMonitor: {enable: true}", "'enable' not allowed"},
       {"resources: {limits: {memory: 1GB}}", "/resources/limits/memory"},
+      {"resources: {limits: {memory: 512m}}", "/resources/limits/memory"},
+      {"resources: {limits: {memory: 512}}", "/resources/limits/memory"},
+      {"resources: {requests: {cpu: 20Mi}}", "/resources/requests/cpu"},
+      {"serviceMonitor: {interval: 0s}", "/serviceMonitor/interval"},
+      {"kafka: {tls: {enabled: true, caSecret: {name: My_CA}}}", "/kafka/tls/caSecret/name"},
+      {"kafka: {sasl: {mechanism: PLAIN, secret: null}}", "kafka.sasl.secret.name"},
+      {"clients: {enabled: true, tokenSecret: null}", "clients.tokenSecret.name"},
       {"kafka: {sasl: {mechanism: GSSAPI}}", "/kafka/sasl/mechanism"},
       {"kafka: {sasl: {mechanism: PLAIN}}", "kafka.sasl.secret.name"},
       {"kafka: {sasl: {secret: {name: s}}}", "kafka.sasl.mechanism"},
@@ -162,6 +255,13 @@ TEST_F(Chart, AWrongValueFailsTheInstallAndIsNamed) {
       {"{clients: {enabled: true, tokenSecret: {name: s}}, replicaCount: 2}", "replicaCount"},
       {"groups: [{name: a, maxLag: 5}]", "'maxLag' not allowed"},
       {"groups: [{name: a, max_lag_time: '5'}]", "/groups/0/max_lag_time"},
+      {"groups: [{name: a, max_lag_time: 0s}]", "groups[0].max_lag_time"},
+      {"groups: [{name: a, max_lag_time: 366d1s}]", "groups[0].max_lag_time"},
+      {"groups: [{name: a, labels: {namespace: a}}]", "groups[0].labels.namespace"},
+      {"groups: [{name: a, labels: {service: a}}]", "groups[0].labels.service"},
+      {"groups: [{name: a, labels: {tidemark_role: a}}]", "groups[0].labels.tidemark_role"},
+      {"topics: [{name: a, marker_allowance: 1.5}]", "/topics/0/marker_allowance"},
+      {"topics: [{name: a, marker_allowance: 1000001}]", "/topics/0/marker_allowance"},
       {"groups: [{match: '*-backup'}]", "groups[0].match"},
       {"groups: [{name: a, labels: {severity: low}}]", "groups[0].labels.severity"},
       {"groups: [{name: a}, {name: a}]", "groups[1].name"},

@@ -1,7 +1,10 @@
+# For a parent chart that names it as this dependency's condition.
+# enabled: true
+
 image:
-  # Required. No image is published: build deploy/Dockerfile and push it.
+  # Required, without a tag or a digest. No image is published: build deploy/Dockerfile and push it.
   repository: ""
-  # The chart's appVersion if empty.
+  # The chart's appVersion if empty. To pin a digest, write TAG@sha256:DIGEST.
   tag: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []

@@ -17,6 +17,7 @@ data:
     [topic]
     filter = '^task\.'
 
-    # Sizes and settings are left to the cluster-wide exporter, so that replicas do not all ask for them.
+    # Whatever needs topics' sizes or settings, share groups or open transactions is left to the cluster-wide
+    # exporter, so that replicas do not all ask for it.
     [metrics]
-    exclude = '^kafka_topic_(size|disk|retention|min_insync|compacted)'
+    exclude = '^kafka_(topic_(size|disk|retention|min_insync|under_min_isr|compacted|open_transaction)|consumergroup_retention_margin|sharegroup_)'

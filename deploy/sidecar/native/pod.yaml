@@ -29,6 +29,8 @@ spec:
             capabilities: {drop: [ALL]}
             readOnlyRootFilesystem: true
             runAsNonRoot: true
+            # The image's user. Left out, the pod's would apply, which may be root.
+            runAsUser: 65532
             seccompProfile: {type: RuntimeDefault}
           volumeMounts:
             - {name: tidemark-config, mountPath: /etc/tidemark, readOnly: true}
@@ -44,13 +46,15 @@ spec:
             capabilities: {drop: [ALL]}
             readOnlyRootFilesystem: true
             runAsNonRoot: true
+            runAsUser: 65532
             seccompProfile: {type: RuntimeDefault}
           volumeMounts:
             - {name: tidemark-plugin, mountPath: /tidemark}
       containers:
         - name: tidemark-application
           env:
-            - name: TIDEMARK_APPLICATION
+            # It becomes TIDEMARK_APPLICATION, unless the application has its own.
+            - name: tidemark-default
               valueFrom:
                 fieldRef: {fieldPath: "metadata.labels['app.kubernetes.io/name']"}
           volumeMounts:

@@ -1,4 +1,3 @@
-{{- include "tidemark.check" . -}}
 apiVersion: v1
 kind: ConfigMap
 {{ include "tidemark.metadata" (list . "" dict) }}

@@ -1,15 +1,16 @@
-{{- $sasl := .Values.kafka.sasl -}}
+{{- include "tidemark.check" . -}}
+{{- $sasl := .Values.kafka.sasl | default dict -}}
 {{- /* Each existing Secret in use: the volume's name, the Secret's, its key, and the file that it becomes. */ -}}
 {{- $secrets := list -}}
 {{- if $sasl.mechanism }}{{ $secrets = append $secrets (list "sasl" $sasl.secret.name $sasl.secret.passwordKey "password") }}{{ end -}}
-{{- with .Values.kafka.tls.caSecret }}{{ if .name }}{{ $secrets = append $secrets (list "ca" .name .key "ca.pem") }}{{ end }}{{ end -}}
+{{- with (.Values.kafka.tls).caSecret }}{{ if .name }}{{ $secrets = append $secrets (list "ca" .name .key "ca.pem") }}{{ end }}{{ end -}}
 {{- with .Values.clients }}{{ if .enabled }}{{ $secrets = append $secrets (list "clients" .tokenSecret.name .tokenSecret.key "token") }}{{ end }}{{ end -}}
 apiVersion: apps/v1
 kind: Deployment
 {{ include "tidemark.metadata" (list . "" dict) }}
 spec:
   replicas: {{ .Values.replicaCount }}
-  {{- if .Values.clients.enabled }}
+  {{- if (.Values.clients).enabled }}
   # The old and the new pod would both count the same clients.
   strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
   {{- end }}
@@ -19,9 +20,9 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "tidemark.selector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+        {{- merge (include "tidemark.selector" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       annotations:
-        {{- merge (dict "checksum/config" (include "tidemark.config" . | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
+        {{- merge (dict "checksum/config" (include "tidemark.config" . | sha256sum)) (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -36,7 +37,7 @@ spec:
           image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
-            {{- prepend .Values.extraArgs "--config.file=/etc/tidemark/tidemark.toml" | toYaml | nindent 12 }}
+            {{- prepend (.Values.extraArgs | default list) "--config.file=/etc/tidemark/tidemark.toml" | toYaml | nindent 12 }}
           {{- if $sasl.mechanism }}
           env:
             - name: KAFKA_USERNAME
@@ -49,7 +50,7 @@ spec:
           {{- end }}
           ports:
             - {name: metrics, containerPort: 9308}
-            {{- if .Values.clients.enabled }}
+            {{- if (.Values.clients).enabled }}
             - {name: clients, containerPort: 9309}
             {{- end }}
           # Neither route depends on Kafka, so an outage is reported and restarts nothing.
@@ -60,7 +61,7 @@ spec:
             httpGet: {path: /-/ready, port: metrics}
             timeoutSeconds: 5
           resources:
-            {{- toYaml .Values.resources | nindent 12 }}
+            {{- .Values.resources | default dict | toYaml | nindent 12 }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}

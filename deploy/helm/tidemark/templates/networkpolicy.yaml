@@ -1,4 +1,4 @@
-{{- if .Values.networkPolicy.enabled -}}
+{{- if (.Values.networkPolicy).enabled -}}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 {{ include "tidemark.metadata" (list . "" dict) }}
@@ -10,9 +10,9 @@ spec:
   policyTypes: [Ingress]
   ingress:
     - ports: [{port: metrics}]
-      from: {{ toJson .Values.networkPolicy.metricsFrom }}
-    {{- if .Values.clients.enabled }}
+      from: {{ .Values.networkPolicy.metricsFrom | default list | toJson }}
+    {{- if (.Values.clients).enabled }}
     - ports: [{port: clients}]
-      from: {{ toJson .Values.networkPolicy.clientsFrom }}
+      from: {{ .Values.networkPolicy.clientsFrom | default list | toJson }}
     {{- end }}
 {{- end }}

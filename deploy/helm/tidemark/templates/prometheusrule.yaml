@@ -1,4 +1,4 @@
-{{- if .Values.prometheusRule.enabled -}}
+{{- if (.Values.prometheusRule).enabled -}}
 {{- $groups := list -}}
 {{- $base := .Values.prometheusRule.runbookBaseUrl -}}
 {{- range $path, $_ := .Files.Glob "alerts/*.rules.yml" -}}

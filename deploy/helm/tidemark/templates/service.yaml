@@ -6,6 +6,6 @@ spec:
     {{- include "tidemark.selector" . | nindent 4 }}
   ports:
     - {name: metrics, port: 9308, targetPort: metrics}
-    {{- if .Values.clients.enabled }}
+    {{- if (.Values.clients).enabled }}
     - {name: clients, port: 9309, targetPort: clients}
     {{- end }}

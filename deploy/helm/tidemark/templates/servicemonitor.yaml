@@ -1,4 +1,4 @@
-{{- if .Values.serviceMonitor.enabled -}}
+{{- if (.Values.serviceMonitor).enabled -}}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 {{ include "tidemark.metadata" (list . "" .Values.serviceMonitor.labels) }}
