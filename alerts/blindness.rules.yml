@@ -6,30 +6,54 @@ groups:
   - name: tidemark.blindness
     rules:
       - record: cluster_job:tidemark_kafka_up:max
-        expr: max by (kafka_cluster, job) (tidemark_kafka_up)
+        expr: max by (kafka_cluster, job, tidemark_role) (tidemark_kafka_up)
 
       # A cluster counts for a day after it was last reached. This also passes over the nameless series of an
       # exporter's first moments.
       - record: cluster_job:tidemark_kafka_up:known
         expr: max_over_time(cluster_job:tidemark_kafka_up:max[1d]) == 1
 
+      # A sidecar watches a few groups, and cannot stand in for an exporter of the whole cluster. So where one of
+      # those is known, the rules of this file pass over what sidecars say about the cluster.
+      - record: cluster:tidemark_central_exporter:known
+        expr: |
+          group by (kafka_cluster) (
+            cluster_job:tidemark_kafka_up:known{tidemark_role!="sidecar"}
+            or cluster_job:tidemark_kafka_up:max{tidemark_role!="sidecar"}
+          )
+
       # An exporter that has never reached Kafka does not know its cluster's id. It is taken to be for a cluster that
       # its job is known to watch, and counts only if no other exporter speaks for that.
       - record: cluster:tidemark_kafka_up:max
         expr: |
           max by (kafka_cluster) (
-            cluster_job:tidemark_kafka_up:max
-            unless (
-              cluster_job:tidemark_kafka_up:max{kafka_cluster=""} == 0
-              and on (job) cluster_job:tidemark_kafka_up:known{kafka_cluster!=""}
+            (
+              cluster_job:tidemark_kafka_up:max
+              unless (
+                cluster_job:tidemark_kafka_up:max{kafka_cluster=""} == 0
+                and on (job) cluster_job:tidemark_kafka_up:known{kafka_cluster!=""}
+              )
+              or
+              0 * cluster_job:tidemark_kafka_up:known
+              and on (job) cluster_job:tidemark_kafka_up:max{kafka_cluster=""} == 0
             )
-            or
-            0 * cluster_job:tidemark_kafka_up:known
-            and on (job) cluster_job:tidemark_kafka_up:max{kafka_cluster=""} == 0
+            unless on (kafka_cluster, tidemark_role)
+            label_replace(cluster:tidemark_central_exporter:known, "tidemark_role", "sidecar", "", "")
           )
 
       - record: cluster_collector:tidemark_collector_success:max
-        expr: max by (kafka_cluster, collector) (tidemark_collector_success)
+        expr: |
+          max by (kafka_cluster, collector) (
+            tidemark_collector_success{tidemark_role!="sidecar"}
+            or tidemark_collector_success unless on (kafka_cluster) cluster:tidemark_central_exporter:known
+          )
+
+      - record: cluster:tidemark_visible_topics:max
+        expr: |
+          max by (kafka_cluster) (
+            tidemark_visible_topics{tidemark_role!="sidecar"}
+            or tidemark_visible_topics unless on (kafka_cluster) cluster:tidemark_central_exporter:known
+          )
 
       # Present while every group's lag and every topic's rate can be seen.
       - record: cluster:tidemark_sight:whole
@@ -38,7 +62,14 @@ groups:
           unless on (kafka_cluster)
           cluster_collector:tidemark_collector_success:max{collector=~"groups|commits|offsets"} == 0
           unless on (kafka_cluster)
-          max by (kafka_cluster, broker) (tidemark_broker_up) == 0
+          max by (kafka_cluster, broker) (
+            tidemark_broker_up{tidemark_role!="sidecar"}
+            or tidemark_broker_up unless on (kafka_cluster) cluster:tidemark_central_exporter:known
+          ) == 0
+
+      # Present while the cluster's exporters are gone, or do not reach it.
+      - record: cluster:tidemark_sight:none
+        expr: group by (kafka_cluster) (cluster_job:tidemark_kafka_up:known) unless cluster:tidemark_kafka_up:max == 1
 
       - record: target:kafka_client_instances:present
         expr: group by (kafka_cluster, job, instance) (kafka_client_instances)
@@ -49,7 +80,7 @@ groups:
         expr: |
           present_over_time(cluster:tidemark_sight:whole[1d]) unless cluster:tidemark_sight:whole
           or
-          group by (kafka_cluster) (cluster_job:tidemark_kafka_up:known) unless cluster:tidemark_kafka_up:max == 1
+          cluster:tidemark_sight:none
           or
           group by (kafka_cluster) (
             present_over_time(target:kafka_client_instances:present[1d]) and on (job, instance) up == 0
@@ -115,7 +146,8 @@ groups:
       - alert: TidemarkCollectorFailing
         expr: |
           cluster_collector:tidemark_collector_success:max == 0
-          unless on (kafka_cluster) max by (kafka_cluster) (tidemark_kafka_up or cluster:tidemark_kafka_up:max) == 0
+          unless on (kafka_cluster) cluster:tidemark_kafka_up:max == 0
+          unless on (kafka_cluster) max by (kafka_cluster) (tidemark_kafka_up) == 0
           or
           max by (kafka_cluster, collector) (ALERTS{alertname="TidemarkCollectorFailing", alertstate="firing"})
           and on (kafka_cluster) cluster_job:tidemark_kafka_up:known
@@ -133,11 +165,11 @@ groups:
 
       - alert: TidemarkNoTopicsVisible
         expr: |
-          max by (kafka_cluster) (tidemark_visible_topics) == 0
+          cluster:tidemark_visible_topics:max == 0
           or
           max by (kafka_cluster) (ALERTS{alertname="TidemarkNoTopicsVisible", alertstate="firing"})
           and on (kafka_cluster) cluster_job:tidemark_kafka_up:known
-          unless on (kafka_cluster) tidemark_visible_topics
+          unless cluster:tidemark_visible_topics:max
         for: 5m
         keep_firing_for: 1m
         labels:

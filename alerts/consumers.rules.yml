@@ -1,4 +1,4 @@
-# Consumer lag. These rules read cluster:tidemark_sight:lost, from blindness.rules.yml.
+# Consumer lag in records, and what groups declare. These rules read the recordings of blindness.rules.yml.
 groups:
   - name: tidemark.consumers
     rules:
@@ -29,15 +29,31 @@ groups:
             cluster_job:tidemark_kafka_up:known unless on (kafka_cluster) cluster:tidemark_sight:whole
           )
 
+      # What a group declares stands while the exporter that says so is gone, since a sidecar may go on reporting the
+      # group without it.
+      - record: group:kafka_consumergroup_lag_limit_seconds:max
+        expr: |
+          max by (kafka_cluster, consumergroup) (kafka_consumergroup_lag_limit_seconds)
+          or
+          max by (kafka_cluster, consumergroup) (last_over_time(kafka_consumergroup_lag_limit_seconds[1m]))
+          or
+          group:kafka_consumergroup_lag_limit_seconds:max
+          and on (kafka_cluster) present_over_time(cluster:tidemark_sight:none[1m])
+
       # A [[groups]] entry's labels can have any names, so those that tell replicas apart are named instead.
       # Where others remain, topk keeps the alerts from multiplying.
       - record: group:kafka_consumergroup_declared_info:one
         expr: |
           topk by (kafka_cluster, consumergroup) (1,
-            max without (instance, job, pod, container, endpoint, node, pod_template_hash, controller_revision_hash) (
+            max without (
+              instance, job, pod, container, endpoint, node, pod_template_hash, controller_revision_hash, tidemark_role
+            ) (
               kafka_consumergroup_declared_info
               or on (kafka_cluster, consumergroup) last_over_time(kafka_consumergroup_declared_info[1m])
             )
+            or on (kafka_cluster, consumergroup)
+            group:kafka_consumergroup_declared_info:one
+            and on (kafka_cluster) present_over_time(cluster:tidemark_sight:none[1m])
           )
 
       # The backlog that counts: with its entry's labels, and without the groups that have alert = false.
@@ -73,9 +89,12 @@ groups:
           or
           max by (kafka_cluster, consumergroup) (last_over_time(kafka_consumergroup_lag_limit[1m]))
           or
+          group:kafka_consumergroup_backlog_records:limit
+          and on (kafka_cluster) present_over_time(cluster:tidemark_sight:none[1m])
+          or
           1000 * group by (kafka_cluster, consumergroup) (group_topic:kafka_consumergroup_backlog_records:max)
           unless on (kafka_cluster, consumergroup) (
-            last_over_time(kafka_consumergroup_lag_limit_seconds[1m])
+            group:kafka_consumergroup_lag_limit_seconds:max
             and on (kafka_cluster, consumergroup) last_over_time(kafka_consumergroup_lag_seconds[1m])
           )
 

@@ -1,6 +1,6 @@
-// The graph behind each of the three alerts, with its threshold. The overview and the detail dashboards share them.
+// The graphs behind the main alerts, with their thresholds. The overview and the detail dashboards share them.
 import { graph, NEEDS_CLIENTS, Panel } from "./panels";
-import { derived, Expr, list, Queries, top, TOP } from "./queries";
+import { derived, Expr, GROUP_TOPIC, list, Queries, top, TOP } from "./queries";
 
 export function backlogGraph(q: Queries, width?: number): Panel {
   const backlog = top(q.backlog());
@@ -20,6 +20,49 @@ export function backlogGraph(q: Queries, width?: number): Panel {
       (shown) => `(${declared} or 1000 * group by (${byGroup}) (${shown})) and on (${byGroup}) (${shown})`,
       ["consumergroup"],
     ),
+  );
+}
+
+export function timeLagGraph(q: Queries, width?: number): Panel {
+  return graph(
+    {
+      title: "Time lag",
+      description: `How long the oldest uncommitted record has waited at least, for the ${TOP} longest. It saws up to the commit interval.`,
+      unit: "s",
+      width,
+    },
+    top(q.fact("kafka_consumergroup_lag_seconds", GROUP_TOPIC)),
+  );
+}
+
+export function toleranceGraph(q: Queries, width?: number): Panel {
+  const floor = q.fact("kafka_consumergroup_lag_floor_seconds", GROUP_TOPIC);
+  const tolerance = q.fact("kafka_consumergroup_lag_limit_seconds", ["consumergroup"]);
+  const onGroup = `on (${list(tolerance.by)})`;
+  const nearest = top(floor, { ...floor, peak: `${floor.peak} / ${onGroup} group_left () ${tolerance.peak}` });
+  return graph(
+    {
+      title: "Delay against tolerance",
+      description: `The time lag without the commit sawtooth, for the ${TOP} that came nearest to their max_lag_time or went furthest past it.`,
+      unit: "s",
+      whenEmpty: "No floor yet. It needs a group with max_lag_time, and ten minutes.",
+      width,
+    },
+    nearest,
+    derived(nearest, (shown) => `${tolerance.promql} and ${onGroup} (${shown})`, tolerance.by),
+  );
+}
+
+export function stallGraph(q: Queries, width?: number): Panel {
+  return graph(
+    {
+      title: "Stalled",
+      description: `How long a partition has had a backlog and an unmoved commit, for the ${TOP} longest. The alert's limit is the line at three minutes, or a longer max_lag_time.`,
+      unit: "s",
+      limit: 180,
+      width,
+    },
+    top(q.fact("kafka_consumergroup_stalled_seconds", GROUP_TOPIC)),
   );
 }
 

@@ -1,4 +1,4 @@
-import { backlogGraph, errorRatioGraph, throughputGraph } from "./alerting";
+import { backlogGraph, errorRatioGraph, stallGraph, throughputGraph, timeLagGraph, toleranceGraph } from "./alerting";
 import { frame, noneIsGood, rows, trouble } from "./panels";
 import { Expr, GROUP_TOPIC, list, Queries, TARGETS } from "./queries";
 
@@ -63,4 +63,7 @@ export const overview = frame("overview", "overview", "Is anything wrong, and wh
   backlogGraph(q, 8),
   errorRatioGraph(q, 8),
   throughputGraph(q, 8),
+  timeLagGraph(q, 8),
+  toleranceGraph(q, 8),
+  stallGraph(q, 8),
 ]);

@@ -50,6 +50,12 @@ export class Queries {
     };
   }
 
+  /** How often something happened in the cluster within `window`. Each replica counts it from its own start. */
+  occurrences(counter: string, by: Labels, window: string): Expr {
+    const most = (range: string): string => `max by (${list(by)}) (increase(${this.select(counter, by)}${range}))`;
+    return { by, promql: `round(${most(`[${window}]`)})`, peak: most("[$__range] @ end()") };
+  }
+
   /** The cluster's own figure, or else the sum of what sidecars report for their partitions. */
   backlog(): Expr {
     const partitions = `max by (${list([...GROUP_TOPIC, "partition"])})`;
@@ -100,6 +106,16 @@ export class Queries {
 export function top(expr: Expr, rankedBy: Expr = expr): Expr {
   const ranking = rankedBy.peak ?? rankedBy.promql;
   return { by: expr.by, promql: `${expr.promql} and on (${list(expr.by)}) topk(${TOP}, ${ranking})` };
+}
+
+/** The 50 largest that are above 0, for a table that is empty when all is well. */
+export function aboveZero(expr: Expr): Expr {
+  return derived(expr, (value) => `topk(50, ${value} > 0)`);
+}
+
+/** Makes `top` pass over the series that were 0 throughout the range. */
+export function everAboveZero(expr: Expr): Expr {
+  return { ...expr, peak: `${expr.peak} > 0` };
 }
 
 export function derived(from: Expr, promql: (inner: string) => string, by: Labels = from.by): Expr {

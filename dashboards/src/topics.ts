@@ -1,6 +1,6 @@
 import { shareOfBaseline, throughputGraph } from "./alerting";
 import { frame, graph, noneIsGood, rows } from "./panels";
-import { derived, list, Queries, top, TOP } from "./queries";
+import { aboveZero, derived, everAboveZero, list, Queries, top, TOP } from "./queries";
 
 const filters = { topic: ["kafka_topic_partitions"] };
 const q = new Queries(Object.keys(filters));
@@ -76,5 +76,37 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
     },
     derived(q.fact("kafka_topic_retention_seconds", TOPIC), (retention) => `bottomk(50, ${retention})`),
     "Retention",
+  ),
+  rows(
+    {
+      title: "Offline partitions",
+      description: "Up to 50 topics with partitions that have no leader, and so can be neither written nor read.",
+      unit: "none",
+      width: 8,
+      whenEmpty: noneIsGood("every partition has a leader."),
+    },
+    aboveZero(q.fact("kafka_topic_offline_partitions", TOPIC)),
+    "Partitions",
+  ),
+  rows(
+    {
+      title: "Partitions under minimum ISR",
+      description: "Up to 50 topics with partitions that refuse writes with acks=all. Offline ones count too.",
+      unit: "none",
+      width: 8,
+      whenEmpty: noneIsGood("no partition is known to have too few replicas in sync."),
+    },
+    aboveZero(q.fact("kafka_topic_under_min_isr_partitions", TOPIC)),
+    "Partitions",
+  ),
+  graph(
+    {
+      title: "Open transactions",
+      description: `Offsets that read_committed consumers cannot have yet, for the ${TOP} topics with the most. A steady rise is a hung transaction.`,
+      unit: "short",
+      width: 8,
+      whenEmpty: noneIsGood("no transaction was seen open."),
+    },
+    top(everAboveZero(q.fact("kafka_topic_open_transaction_records", TOPIC))),
   ),
 ]);

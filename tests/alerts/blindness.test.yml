@@ -3,7 +3,8 @@
 # Samples and evaluations are 15 s apart, so `1x19` is 20 samples, or five minutes.
 rule_files: [../../alerts/*.rules.yml]
 evaluation_interval: 15s
-group_eval_order: [tidemark.blindness, tidemark.consumers, tidemark.producers, tidemark.topics]
+group_eval_order:
+  [tidemark.blindness, tidemark.consumers, tidemark.groups, tidemark.partitions, tidemark.producers, tidemark.topics]
 tests:
   - name: the only exporter is gone for two minutes
     interval: 15s

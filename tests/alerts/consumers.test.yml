@@ -1,9 +1,9 @@
 # KafkaHighConsumerLag. `*firing` lists the alerts that fire, with all their labels.
 #
 # Samples and evaluations are 15 s apart, so `1x19` is 20 samples, or five minutes.
-rule_files: [../../alerts/*.rules.yml]
+rule_files: [../../alerts/blindness.rules.yml, ../../alerts/consumers.rules.yml]
 evaluation_interval: 15s
-group_eval_order: [tidemark.blindness, tidemark.consumers, tidemark.producers, tidemark.topics]
+group_eval_order: [tidemark.blindness, tidemark.consumers]
 tests:
   - name: 1,001 records fire at five minutes and not before
     interval: 15s

@@ -1,9 +1,9 @@
 # KafkaHighErrorRate and KafkaProducerStalled. `*firing` lists the alerts that fire, with all their labels.
 #
 # Samples and evaluations are 15 s apart, so `1x19` is 20 samples, or five minutes.
-rule_files: [../../alerts/*.rules.yml]
+rule_files: [../../alerts/blindness.rules.yml, ../../alerts/producers.rules.yml]
 evaluation_interval: 15s
-group_eval_order: [tidemark.blindness, tidemark.consumers, tidemark.producers, tidemark.topics]
+group_eval_order: [tidemark.blindness, tidemark.producers]
 tests:
   - name: just over 1% fires at two minutes and not before
     interval: 15s

@@ -1,7 +1,7 @@
 # KafkaLowThroughput over many hours, and at another evaluation interval.
-rule_files: [../../alerts/*.rules.yml]
+rule_files: [../../alerts/blindness.rules.yml, ../../alerts/topics.rules.yml]
 evaluation_interval: 1m
-group_eval_order: [tidemark.blindness, tidemark.consumers, tidemark.producers, tidemark.topics]
+group_eval_order: [tidemark.blindness, tidemark.topics]
 tests:
   - name: traffic halves slowly through a night
     interval: 5m

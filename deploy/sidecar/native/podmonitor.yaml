@@ -9,3 +9,8 @@ spec:
   podMetricsEndpoints:
     - port: tidemark
       interval: 15s
+      # Tells the alert rules that these cannot stand in for an exporter of the whole cluster.
+      relabelings:
+        - action: replace
+          targetLabel: tidemark_role
+          replacement: sidecar
