@@ -7,17 +7,17 @@ cd "$root"
 configure clang-format-19 clang-tidy-19 shellcheck
 install_node_modules
 mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
-mapfile -t headers < <(find exporter tests -name '*.h' -o -name '*.hpp' | sort)
+mapfile -t formatted_only < <(find exporter tests -name '*.h' -o -name '*.hpp' -o -name '*.java' | sort)
 
 if [[ ${1:-} == --fix ]]; then
   node_tool prettier --log-level warn --write '*.ts' tsconfig.json
-  exec clang-format-19 -i "${sources[@]}" "${headers[@]}"
+  exec clang-format-19 -i "${sources[@]}" "${formatted_only[@]}"
 fi
 
 step clang-format
-clang-format-19 --dry-run --Werror "${sources[@]}" "${headers[@]}"
+clang-format-19 --dry-run --Werror "${sources[@]}" "${formatted_only[@]}"
 step shellcheck
-shellcheck --external-sources dev .ci/run scripts/*.sh deploy/debian/{postinst,prerm,postrm}
+shellcheck --external-sources dev .ci/run scripts/*.sh tests/alerts/*.sh deploy/debian/{postinst,prerm,postrm}
 step "Prettier and tsc"
 node_tool prettier --check '*.ts' tsconfig.json
 node_tool tsc --noEmit

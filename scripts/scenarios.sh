@@ -2,9 +2,12 @@
 # shellcheck disable=SC2154 # stack.sh, which is sourced first, sets run_dir
 # Makes the workload go wrong, and shows the alert and its recovery as a webhook receives them.
 
-declare -A alert_of=([lag]=KafkaHighConsumerLag [errors]=KafkaHighErrorRate [drop]=KafkaLowThroughput)
+declare -A alert_of=(
+  [lag]=KafkaHighConsumerLag [delay]=KafkaLagToleranceExceeded [errors]=KafkaHighErrorRate [drop]=KafkaLowThroughput
+)
 declare -A story_of=(
   [lag]="The analytics service stops reading task.updated"
+  [delay]="The main consumer, which tolerates 1 s, falls 3 s behind on task.created"
   [errors]="The producer stamps every tenth task.created event a day ahead, which Kafka rejects"
   [drop]="The producer stops sending task.completed"
 )
@@ -39,13 +42,13 @@ play_scenario() {
 play_scenarios() {
   local scenario
   for scenario; do
-    [[ $scenario =~ ^(lag|errors|drop)$ ]] || fail "the demo's scenarios are lag, errors and drop"
+    [[ $scenario =~ ^(lag|delay|errors|drop)$ ]] || fail "the demo's scenarios are lag, delay, errors and drop"
   done
   # shellcheck disable=SC2034 # stack.sh reads it
   speed_up=30
   start_stack
   addresses
-  echo "The durations are shortened: the rules' to a thirtieth, so that five minutes take 10 s, and the rate window to 10 s."
+  echo "The durations are shortened: the rules' and the lag floor's to a thirtieth, so that five minutes take 10 s, and the rate window to 10 s."
   wait_for "the workload's first commits" has_series 'kafka_consumergroup_backlog_records{topic="task.updated"}'
   for scenario; do play_scenario "$scenario"; done
   echo "That was all, after $SECONDS s. Everything still runs; Ctrl-C stops it."

@@ -78,7 +78,7 @@ start_workload_and_exporter() {
   wait_for "the workload" grep -q 'is running' "$run_dir/workload.log"
   step "Starting Tidemark"
   local pace=()
-  ((speed_up == 1)) || pace=(--collect.interval=1s --collect.rate-window=10s)
+  ((speed_up == 1)) || pace=(--collect.interval=1s --collect.rate-window=10s --lag.floor-window=20s)
   start tidemark "$build/tidemark" --config.file="$root/examples/todo-app.toml" --kafka.server="$kafka" \
     --web.listen-address="$exporter" --clients.listen-address="$reports" "${pace[@]}"
   wait_for Tidemark curl --noproxy '*' -fs "http://$exporter/-/ready"
@@ -95,6 +95,7 @@ route: {receiver: webhook, group_by: ["..."], group_wait: 0s, group_interval: 1s
 receivers:
   - name: webhook
     webhook_configs: [{url: "http://127.0.0.1:$webhook_port/alerts", send_resolved: true}]
+$(sed -n '/^inhibit_rules:/,$p' "$root/alerts/alertmanager.yml")
 YAML
   start alertmanager "$tools/prometheus/usr/bin/prometheus-alertmanager" --config.file="$run_dir/alertmanager.yml" \
     --storage.path="$run_dir/alertmanager" --web.listen-address="$alertmanager" --cluster.listen-address=
@@ -130,7 +131,7 @@ YAML
 
 start_stack() {
   configure "${tool_packages[@]}"
-  fetch kafka download_kafka
+  fetch_kafka
   fetch prometheus download_prometheus
   ((speed_up == 1)) || install_alertmanager_templates
   compile tidemark tidemark-plugin tidemark-workload webhook

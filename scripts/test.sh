@@ -16,7 +16,7 @@ run_gtest() {
 test_unit() { run_gtest unit "$@"; }
 
 test_e2e() {
-  fetch kafka download_kafka
+  fetch_kafka
   fetch prometheus download_prometheus
   install_alertmanager_templates
   fetch librdkafka download_librdkafka
@@ -29,6 +29,10 @@ test_alerts() {
   "$promtool" check rules --lint-fatal "$root"/alerts/*.rules.yml
   printf '%s\0' "$root"/tests/alerts/*.test.yml | xargs -0 -P "$(nproc)" -n 1 "$promtool" test rules
   passed=$((passed + $(cat "$root"/tests/alerts/*.test.yml | grep -c '^  - name: ')))
+  "$tools/prometheus/usr/bin/amtool" check-config "$root/alerts/alertmanager.yml"
+  install_alertmanager_templates
+  "$root/tests/alerts/inhibitions.sh" | tee "$build/inhibitions.log"
+  passed=$((passed + $(grep -c '^ok ' "$build/inhibitions.log")))
 }
 
 test_dashboards() {
@@ -46,7 +50,7 @@ test_dashboards() {
 
 test_deploy() {
   install_packages bubblewrap buildah dpkg-dev file mmdebstrap systemd
-  fetch kafka download_kafka
+  fetch_kafka
   fetch prometheus download_prometheus
   fetch kubernetes download_kubernetes
   fetch crds generate_crds
@@ -63,7 +67,7 @@ unit | alerts | dashboards | e2e | deploy) suites=("$1") ;;
 esac
 (($# == 0)) || shift
 
-configure "${tool_packages[@]}" kcat openssl python3-pip
+configure "${tool_packages[@]}" default-jdk-headless kcat openssl python3-pip
 for suite in "${suites[@]}"; do
   step "Running the $suite tests"
   "test_$suite" "$@"

@@ -7,11 +7,11 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # shellcheck disable=SC2034 # for the scripts that source this one
 tool_packages=(ca-certificates curl default-jre-headless maven)
 
-# fetch NAME FUNCTION: the function fills a directory, which becomes build/tools/NAME only when it is whole.
-# It is fetched again when the function changes.
+# fetch NAME FUNCTION [FILE...]: the function fills a directory, which becomes build/tools/NAME only when it is whole.
+# It is fetched again when the function or one of the files changes.
 fetch() {
   local recipe
-  recipe=$(declare -f "$2")
+  recipe=$(declare -f "$2" && cat /dev/null "${@:3}")
   [[ -d $tools/$1 && -e $tools/$1.recipe && $(<"$tools/$1.recipe") == "$recipe" ]] && return
   step "Fetching $1"
   rm -rf "${tools:?}/$1" "$tools/$1.part"
@@ -24,6 +24,8 @@ fetch() {
 download_kafka() {
   quietly mvn -B -f "$root/scripts/kafka.pom.xml" dependency:copy-dependencies -DoutputDirectory="$1"
 }
+
+fetch_kafka() { fetch kafka download_kafka "$root/scripts/kafka.pom.xml"; }
 
 # Unpacked, because installing Debian's packages would also start system services.
 download_prometheus() (

@@ -30,3 +30,7 @@ file(GLOB deploy_sources CONFIGURE_DEPENDS deploy/*.cpp)
 add_executable(deploy-tests ${deploy_sources})
 target_link_libraries(deploy-tests PRIVATE test_support)
 add_dependencies(deploy-tests tidemark tidemark-plugin tidemark-workload)
+
+add_executable(time-lag-bench bench/time_lag.cpp)
+target_link_libraries(time-lag-bench PRIVATE test_support)
+add_dependencies(time-lag-bench tidemark)

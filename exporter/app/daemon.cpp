@@ -28,7 +28,7 @@ http::Route fixed_route(std::string path, http::Response response) {
 
 Daemon::Daemon(const config::Config& config)
     : cluster_name_(config.cluster.name),
-      scraper_(config.families, config.policies),
+      scraper_(config.families, config.cluster.policies),
       renderer_(max_waiting_scrapes) {
   const bool has_cluster = !config.cluster.bootstrap.empty();
   const std::string web_address = listen("web.listen_address", web_site(config.web_listen_address));

@@ -9,14 +9,6 @@
 
 namespace tidemark::broker {
 
-// A job without requests only makes sure of the connection.
-struct Job {
-  std::vector<wire::Request> requests;
-  model::Instant deadline;
-  std::vector<Answer> answers;
-  bool done = false;
-};
-
 class Link {
  public:
   virtual ~Link() = default;

@@ -82,8 +82,16 @@ class Pool::State {
     return answers;
   }
 
-  void wait_until(model::Instant time) {
-    while (network_->run_one(time)) {
+  std::shared_ptr<const Job> start_aside(Call call) {
+    const auto found = brokers_.find(call.broker);
+    if (found == brokers_.end()) return nullptr;
+    auto& link = second_links_[found->second];
+    if (!link) link = network_->open(found->second, false);
+    return submit(*link, {std::move(call.request)});
+  }
+
+  void wait_until(model::Instant time, const std::function<bool()>& or_until) {
+    while (!or_until() && network_->run_one(time)) {
     }
   }
 
@@ -123,12 +131,14 @@ class Pool::State {
   // The brokers' links always stay.
   template <class Predicate>
   void retire_links_except(Predicate keep) {
-    std::erase_if(links_, [&](const auto& entry) {
+    const auto retire_if_unused = [&](const auto& entry) {
       const auto is_here = [&](const auto& broker) { return broker.second == entry.first; };
       if (keep(entry.first) || std::ranges::any_of(brokers_, is_here)) return false;
       entry.second->retire();
       return true;
-    });
+    };
+    std::erase_if(links_, retire_if_unused);
+    std::erase_if(second_links_, retire_if_unused);
   }
 
   std::shared_ptr<Job> submit(Link& link, std::vector<wire::Request> requests) const {
@@ -149,6 +159,7 @@ class Pool::State {
   std::stop_callback<std::function<void()>> on_stop_;
   std::map<BrokerId, Address> brokers_;
   std::map<Address, std::shared_ptr<Link>> links_;
+  std::map<Address, std::shared_ptr<Link>> second_links_;
 };
 
 Pool::Pool(Options options, model::RequestObserver on_request, std::stop_token stop)
@@ -162,7 +173,11 @@ void Pool::set_brokers(std::span<const model::Broker> brokers) { state_->set_bro
 
 std::vector<Answer> Pool::exchange(std::vector<Call> calls) { return state_->exchange(std::move(calls)); }
 
-void Pool::wait_until(model::Instant time) { state_->wait_until(time); }
+std::shared_ptr<const Job> Pool::start_aside(Call call) { return state_->start_aside(std::move(call)); }
+
+void Pool::wait_until(model::Instant time, const std::function<bool()>& or_until) {
+  state_->wait_until(time, or_until);
+}
 
 void Pool::forget_failures() { state_->forget_failures(); }
 

@@ -28,6 +28,14 @@ struct Call {
 
 using Answer = model::Result<wire::Reply>;
 
+// A job without requests only makes sure of the connection.
+struct Job {
+  std::vector<wire::Request> requests;
+  model::Instant deadline;
+  std::vector<Answer> answers;
+  bool done = false;
+};
+
 // A broker that fails or misses the timeout is skipped, with that failure as its answer, until a reconnect in
 // the background succeeds. "Background" is any time spent inside this class: one thread uses it.
 class Pool {
@@ -48,7 +56,11 @@ class Pool {
   // One answer for each call, in order. Calls to one broker are pipelined.
   std::vector<Answer> exchange(std::vector<Call> calls);
 
-  void wait_until(model::Instant time);
+  // Starts a call and does not wait. It takes a second connection, because a broker answers each in order and
+  // this one may be slow. Null for an unknown broker.
+  std::shared_ptr<const Job> start_aside(Call call);
+
+  void wait_until(model::Instant time, const std::function<bool()>& or_until = [] { return false; });
 
   // The next set_brokers tries the skipped brokers again, and waits for them.
   void forget_failures();

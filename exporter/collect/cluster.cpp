@@ -5,7 +5,6 @@
 #include <random>
 
 #include "collect/cycle.hpp"
-#include "model/history.hpp"
 #include "model/text.hpp"
 
 namespace tidemark::collect {
@@ -18,6 +17,14 @@ model::Duration jittered(model::Duration interval) {
   std::random_device random;
   return interval / 2 +
          model::Duration(std::uniform_int_distribution<model::Duration::rep>(0, interval.count())(random));
+}
+
+void announce(const model::Observation& observation) {
+  const model::Layout& layout = observation.layout;
+  spdlog::info("watching {}: {} brokers, {} topics, {} groups", model::named("cluster", layout.cluster_id),
+               layout.brokers.size(), layout.topics.size(), observation.groups.size());
+  if (layout.visible_topics == 0)
+    spdlog::info("no topic is visible; if there are any, grant Describe on them to the exporter's user");
 }
 
 }  // namespace
@@ -39,14 +46,27 @@ std::shared_ptr<const model::Snapshot> Cluster::snapshot() const {
   return {published, &published->snapshot};
 }
 
+model::Snapshot Cluster::advance(model::History& history, model::Observation observation, LookUps& look_ups) {
+  const model::Rules rules = options_.for_history();
+  if (!options_.needs.has(model::Need::time_lag))
+    return model::advance(history, std::move(observation), rules, Clock::now());
+  const model::Layout layout = observation.layout;
+  model::Snapshot snapshot;
+  monitor_.run(model::Collector::time_lag, [&](model::Faults& faults) {
+    const model::LookUpService service = look_ups.service(layout, faults);
+    snapshot = model::advance(history, std::move(observation), rules, Clock::now(), &service);
+  });
+  monitor_.update([&](model::Health& health) { health.look_ups = look_ups.sent(); });
+  return snapshot;
+}
+
 void Cluster::run() {
-  const auto make_source =
-      options_.source == SourceKind::native ? make_native_source : make_librdkafka_source;
+  broker::Pool pool(options_.for_pool(), monitor_.request_observer(), stop_.get_token());
   const std::unique_ptr<Source> source =
-      make_source(options_, monitor_.request_observer(), stop_.get_token());
-  const model::Rules rules{.rate_window = options_.rate_window,
-                           .survey_lifetime = 3 * std::max(options_.slow_interval, options_.interval),
-                           .max_group_partitions = options_.max_group_partitions};
+      options_.source == SourceKind::native
+          ? make_native_source(pool)
+          : make_librdkafka_source(pool, options_, monitor_.request_observer(), stop_.get_token());
+  LookUps look_ups(pool);
   // Long enough for a late cycle that also waits out a hung broker.
   const model::Duration snapshot_lifetime = 3 * options_.interval + 2 * options_.timeout;
   model::History history;
@@ -56,27 +76,19 @@ void Cluster::run() {
     std::optional<model::Observation> observation = observe(*source, options_, monitor_);
     if (stop_.stop_requested()) break;
     if (observation) {
-      const model::Layout& layout = observation->layout;
-      if (!published_.get()) {
-        spdlog::info("watching {}: {} brokers, {} topics, {} groups",
-                     model::named("cluster", layout.cluster_id), layout.brokers.size(), layout.topics.size(),
-                     observation->groups.size());
-        if (layout.visible_topics == 0) {
-          spdlog::info(
-              "no topic is visible; if there are any, grant Describe on them to the exporter's user");
-        }
-      }
+      if (!published_.get()) announce(*observation);
       surveyor_.serve(*observation);
-      model::Snapshot snapshot = model::advance(history, std::move(*observation), rules, Clock::now());
+      model::Snapshot snapshot = advance(history, std::move(*observation), look_ups);
       snapshot.cluster = options_.name.value_or(snapshot.layout.cluster_id);
       published_.set(std::make_shared<const Published>(
           Published{std::move(snapshot), Clock::now() + snapshot_lifetime}));
     } else {
       published_.set(nullptr);
       surveyor_.note_unreachable();
+      if (options_.needs.has(model::Need::time_lag)) monitor_.skip(model::Collector::time_lag);
     }
     // A cluster that is slow to answer still gets a rest.
-    source->wait_until(std::max(next_cycle, Clock::now() + options_.interval / 4));
+    pool.wait_until(std::max(next_cycle, Clock::now() + options_.interval / 4));
   }
 }
 

@@ -3,8 +3,9 @@
 
 #include <thread>
 
+#include "collect/look_ups.hpp"
 #include "collect/surveyor.hpp"
-#include "model/snapshot.hpp"
+#include "model/history.hpp"
 
 namespace tidemark::collect {
 
@@ -26,6 +27,7 @@ class Cluster {
   };
 
   void run();
+  model::Snapshot advance(model::History& history, model::Observation observation, LookUps& look_ups);
 
   const Options options_;
   std::stop_source stop_;

@@ -9,6 +9,7 @@ using model::Clock;
 using model::Collector;
 using model::Faults;
 using model::Group;
+using model::Need;
 using model::Observation;
 
 // Each listed or declared group that the filter keeps, once and in order.
@@ -44,7 +45,7 @@ std::optional<std::size_t> read_groups(Source& source, const Options& options, O
   observation.every_group_listed = faults.empty() && observation.layout.missing_brokers.empty();
   observation.groups = select_groups(std::move(listed), options);
   source.find_coordinators(observation.groups, faults);
-  if (options.needs.members) source.read_members(observation.groups, faults);
+  if (options.needs.has(Need::members)) source.read_members(observation.layout, observation.groups, faults);
   return visible;
 }
 
@@ -54,26 +55,37 @@ std::size_t brokers_up(const Source& source, const model::Layout& layout) {
 }
 
 void read_commits(Source& source, Observation& observation, Faults& faults) {
+  const auto read = [&] {
+    observation.commits_at = Clock::now();
+    observation.commits_at_wall = std::chrono::system_clock::now();
+    source.read_commits(observation.layout, observation.groups, faults);
+  };
   const std::size_t up_before = brokers_up(source, observation.layout);
-  observation.commits_at = Clock::now();
-  source.read_commits(observation.layout, observation.groups, faults);
+  read();
   if (brokers_up(source, observation.layout) >= up_before) return;
 
   // The wait for a lost broker has aged the others' commits, which would show as lag. It is skipped now.
   faults.clear();
   for (Group& group : observation.groups) group.commits.reset();
-  observation.commits_at = Clock::now();
-  source.read_commits(observation.layout, observation.groups, faults);
+  read();
 }
 
-void read_offsets(Source& source, const model::Needs& needs, Observation& observation, Faults& faults) {
+void read_offsets(Source& source, model::Needs needs, Observation& observation, Faults& faults) {
+  model::Layout& layout = observation.layout;
   PartitionsByLeader partitions;
-  for (model::Index i = 0; i < observation.layout.partitions.size(); ++i) {
-    if (const auto leader = observation.layout.partitions[i].leader) partitions[*leader].push_back(i);
+  for (model::Index i = 0; i < layout.partitions.size(); ++i) {
+    if (const auto leader = layout.partitions[i].leader) partitions[*leader].push_back(i);
   }
+  const auto read_if = [&](Need need, model::LogEdge edge) {
+    if (needs.has(need)) source.read_offsets(layout, partitions, edge, faults);
+  };
   observation.offsets_at = Clock::now();
-  if (needs.high_watermarks) source.read_offsets(observation.layout, partitions, model::LogEdge::end, faults);
-  if (needs.log_starts) source.read_offsets(observation.layout, partitions, model::LogEdge::start, faults);
+  read_if(Need::high_watermarks, model::LogEdge::end);
+  observation.offsets_by = Clock::now();
+  read_if(Need::log_starts, model::LogEdge::start);
+  read_if(Need::last_stable_offsets, model::LogEdge::last_stable);
+  if (needs.has(Need::markers))
+    observation.may_have_transactions = source.may_have_transactions(layout, faults);
 }
 
 void note_unreachable(model::Health& health) {
@@ -106,15 +118,17 @@ std::optional<Observation> observe(Source& source, const Options& options, Monit
     if (needed && !reached) monitor.skip(collector);
   };
 
-  const model::Needs& needs = options.needs;
+  const model::Needs needs = options.needs;
   std::optional<std::size_t> visible_groups;
-  run_if(needs.groups, Collector::groups,
+  run_if(needs.has(Need::groups), Collector::groups,
          [&](Faults& faults) { visible_groups = read_groups(source, options, observation, faults); });
   // Commits come before end offsets, so that lag cannot be negative.
-  run_if(needs.commits, Collector::commits,
+  run_if(needs.has(Need::commits), Collector::commits,
          [&](Faults& faults) { read_commits(source, observation, faults); });
-  run_if(needs.high_watermarks || needs.log_starts, Collector::offsets,
+  run_if(needs.has(Need::high_watermarks) || needs.has(Need::log_starts), Collector::offsets,
          [&](Faults& faults) { read_offsets(source, needs, observation, faults); });
+  run_if(needs.has(Need::share_offsets), Collector::share_lag,
+         [&](Faults& faults) { source.read_share_lags(observation.layout, observation.groups, faults); });
 
   if (!reached) {
     monitor.update(note_unreachable);

@@ -1,9 +1,9 @@
-// The source for --collect.source=librdkafka.
+// The source for --collect.source=librdkafka. What librdkafka cannot ask for is left to the native one:
+// groups' types, the members of all but classic groups, share groups' lag, and transactions.
 #include <spdlog/spdlog.h>
 
 #include <future>
 
-#include "collect/sleep.hpp"
 #include "collect/source.hpp"
 #include "rdkafka/groups.hpp"
 #include "rdkafka/topics.hpp"
@@ -15,14 +15,17 @@ using model::ApiKey;
 using model::BrokerId;
 using model::Faults;
 using model::Group;
+using model::GroupType;
 using rdkafka::AdminCall;
 using rdkafka::Event;
 
 class LibrdkafkaSource final : public Source {
  public:
-  LibrdkafkaSource(const Options& options, model::RequestObserver on_request, std::stop_token stop)
-      : admin_(options.for_librdkafka(), rdkafka::Admin::Use::groups, std::move(on_request), stop),
-        stop_(std::move(stop)) {
+  LibrdkafkaSource(broker::Pool& pool, const Options& options, model::RequestObserver on_request,
+                   std::stop_token stop)
+      : admin_(options.for_librdkafka(), rdkafka::Admin::Use::groups, std::move(on_request), std::move(stop)),
+        pool_(pool),
+        native_(make_native_source(pool)) {
     if (rdkafka::version_is_before(2, 14, 1)) {
       spdlog::warn(
           "librdkafka {} may abort the process when a broker hangs during group calls; prefer "
@@ -38,6 +41,7 @@ class LibrdkafkaSource final : public Source {
       return std::nullopt;
     }
     readmit_brokers(*layout);
+    pool_.set_brokers(layout->brokers);
     return std::move(*layout);
   }
 
@@ -50,34 +54,50 @@ class LibrdkafkaSource final : public Source {
       std::ranges::move(rdkafka::read_listing(admin_, event, layout.brokers[i].id, faults),
                         std::back_inserter(groups));
     });
+    std::vector<Group> newer = native_->list_groups(layout, faults);
+    std::erase_if(newer, [](const Group& group) { return group.type == GroupType::classic; });
+    // Of a group that is listed twice, the first entry counts.
+    groups.insert(groups.begin(), newer.begin(), newer.end());
     return groups;
   }
 
   // librdkafka finds the coordinator of a call that names none.
   void find_coordinators(std::span<Group> /*groups*/, Faults& /*faults*/) override {}
 
-  void read_members(std::span<Group> groups, Faults& faults) override {
+  void read_members(const model::Layout& layout, std::span<Group> groups, Faults& faults) override {
     std::vector<Group*> asked;
     std::vector<AdminCall> calls;
     for (Group& group : groups) {
-      if (group.members) continue;
+      if (group.membership || group.type != GroupType::classic) continue;
       asked.push_back(&group);
       calls.push_back(rdkafka::describe_group_call(group));
     }
-    run(ApiKey::describe_groups, calls, faults,
-        [&](std::size_t i, const Event& event) { rdkafka::read_members(admin_, event, *asked[i], faults); });
+    run(ApiKey::describe_groups, calls, faults, [&](std::size_t i, const Event& event) {
+      rdkafka::read_members(admin_, event, layout, *asked[i], faults);
+    });
+    native_->read_members(layout, groups, faults);
   }
 
   void read_commits(const model::Layout& layout, std::span<Group> groups, Faults& faults) override {
+    std::vector<Group*> asked;
     std::vector<AdminCall> calls;
-    for (const Group& group : groups) calls.push_back(rdkafka::list_commits_call(group));
+    for (Group& group : groups) {
+      if (group.type == GroupType::share) continue;
+      asked.push_back(&group);
+      calls.push_back(rdkafka::list_commits_call(group));
+    }
     run(ApiKey::offset_fetch, calls, faults, [&](std::size_t i, const Event& event) {
-      rdkafka::read_commits(admin_, event, layout, groups[i], faults);
+      rdkafka::read_commits(admin_, event, layout, *asked[i], faults);
     });
+  }
+
+  void read_share_lags(const model::Layout& layout, std::span<Group> groups, Faults& faults) override {
+    native_->read_share_lags(layout, groups, faults);
   }
 
   void read_offsets(model::Layout& layout, const PartitionsByLeader& partitions, model::LogEdge edge,
                     Faults& faults) override {
+    if (edge == model::LogEdge::last_stable) return native_->read_offsets(layout, partitions, edge, faults);
     // The call blocks, so each leader gets a thread.
     std::map<BrokerId, std::future<rd_kafka_resp_err_t>> outcomes;
     for (const auto& led : partitions) {
@@ -96,8 +116,11 @@ class LibrdkafkaSource final : public Source {
     }
   }
 
+  bool may_have_transactions(const model::Layout& layout, Faults& faults) override {
+    return native_->may_have_transactions(layout, faults);
+  }
+
   [[nodiscard]] bool is_up(BrokerId broker) const override { return !skipped_.contains(broker); }
-  void wait_until(model::Instant time) override { sleep_until(time, stop_); }
 
  private:
   struct Skipped {
@@ -156,15 +179,16 @@ class LibrdkafkaSource final : public Source {
   }
 
   rdkafka::Admin admin_;
-  std::stop_token stop_;
+  broker::Pool& pool_;
+  std::unique_ptr<Source> native_;
   std::map<BrokerId, Skipped> skipped_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_librdkafka_source(const Options& options, model::RequestObserver on_request,
-                                               std::stop_token stop) {
-  return std::make_unique<LibrdkafkaSource>(options, std::move(on_request), std::move(stop));
+std::unique_ptr<Source> make_librdkafka_source(broker::Pool& pool, const Options& options,
+                                               model::RequestObserver on_request, std::stop_token stop) {
+  return std::make_unique<LibrdkafkaSource>(pool, options, std::move(on_request), std::move(stop));
 }
 
 }  // namespace tidemark::collect

@@ -12,6 +12,7 @@
 #include "wire/list_offsets.hpp"
 #include "wire/metadata.hpp"
 #include "wire/offset_fetch.hpp"
+#include "wire/share_group_offsets.hpp"
 
 namespace tidemark::collect {
 namespace {
@@ -26,6 +27,7 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t groups_per_request = 5'000;
 constexpr std::size_t partitions_per_request = 50'000;
+constexpr auto right_lifetime = std::chrono::minutes(5);
 
 // Calls `use` for each slice of at most `size` items.
 template <class Item, class Use>
@@ -57,8 +59,7 @@ Group* answered(std::span<Group> groups, std::string_view name, ErrorCode error,
 
 class NativeSource final : public Source {
  public:
-  NativeSource(const Options& options, model::RequestObserver on_request, std::stop_token stop)
-      : pool_(options.for_pool(), std::move(on_request), std::move(stop)) {}
+  explicit NativeSource(broker::Pool& pool) : pool_(pool) {}
 
   std::optional<model::Layout> read_layout(const model::NameFilter& keep_topic, Faults& faults) override {
     std::optional<model::Layout> layout;
@@ -110,25 +111,22 @@ class NativeSource final : public Source {
     exchange.run(pool_, faults);
   }
 
-  void read_members(std::span<Group> groups, Faults& faults) override {
+  void read_members(const model::Layout& layout, std::span<Group> groups, Faults& faults) override {
     Exchange exchange;
-    const auto describe = [&](GroupType type, auto make_request, auto read_reply) {
-      const auto wanted = [&](const Group& group) { return group.type == type && !group.members; };
+    for (const GroupType type : wire::describable_types) {
+      const auto wanted = [&](const Group& group) { return group.type == type && !group.membership; };
       for (const auto& placed : by_coordinator(groups, wanted)) {
         in_batches(placed.second, groups_per_request, [&](const Names& names) {
-          const wire::Request request = make_request(names);
-          exchange.add(placed.first, request,
-                       [&groups, &faults, read_reply, api = request.api](const wire::Reply& reply) {
-                         for (const wire::GroupDescription& told : read_reply(reply)) {
-                           if (Group* group = answered(groups, told.name, told.error, api, faults))
-                             group->members = told.members;
-                         }
-                       });
+          const wire::Request request = wire::describe_groups_request(type, names);
+          exchange.add(placed.first, request, [&, type, api = request.api](const wire::Reply& reply) {
+            for (wire::GroupDescription& told : wire::read_group_descriptions(type, reply, layout)) {
+              if (Group* group = answered(groups, told.name, told.error, api, faults))
+                group->membership = std::move(told.membership);
+            }
+          });
         });
       }
-    };
-    describe(GroupType::classic, wire::describe_groups_request, wire::read_describe_groups);
-    describe(GroupType::consumer, wire::consumer_group_describe_request, wire::read_consumer_group_describe);
+    }
     exchange.run(pool_, faults);
   }
 
@@ -146,6 +144,26 @@ class NativeSource final : public Source {
                            group->commits = std::move(told.commits);
                        }
                      });
+      });
+    }
+    exchange.run(pool_, faults);
+  }
+
+  void read_share_lags(const model::Layout& layout, std::span<Group> groups, Faults& faults) override {
+    constexpr ApiKey api = ApiKey::describe_share_group_offsets;
+    const auto read = [&](const wire::Reply& reply) {
+      for (wire::ShareGroupLags& told : wire::read_share_group_offsets(reply, layout)) {
+        add_refusal(faults, api, told.error, model::named("group", told.name));
+        // Each partition's lag stands by itself, so an error costs only its own.
+        if (Group* group = answered(groups, told.name, ErrorCode::none, api, faults))
+          group->share_lags = std::move(told.lags);
+      }
+    };
+    Exchange exchange;
+    for (const auto& placed :
+         by_coordinator(groups, [](const Group& group) { return group.type == GroupType::share; })) {
+      in_batches(placed.second, groups_per_request, [&](const Names& names) {
+        exchange.add(placed.first, wire::share_group_offsets_request(names), read);
       });
     }
     exchange.run(pool_, faults);
@@ -169,8 +187,21 @@ class NativeSource final : public Source {
     exchange.run(pool_, faults);
   }
 
+  // The listing of all topics hides those that the user may not describe, so that right is tried by name.
+  bool may_have_transactions(const model::Layout& layout, Faults& faults) override {
+    if (layout.shows_transaction_log) return true;
+    if (model::Clock::now() >= next_trial_) {
+      for (const broker::Answer& answer : pool_.ask_any(wire::metadata_request(model::transaction_log))) {
+        open_answer(answer, ApiKey::metadata, faults, [&](const wire::Reply& reply) {
+          would_see_transaction_log_ = wire::read_topic_error(reply) == ErrorCode::unknown_topic_or_partition;
+          next_trial_ = model::Clock::now() + right_lifetime;
+        });
+      }
+    }
+    return !would_see_transaction_log_;
+  }
+
   [[nodiscard]] bool is_up(BrokerId broker) const override { return pool_.is_up(broker); }
-  void wait_until(model::Instant time) override { pool_.wait_until(time); }
 
  private:
   // Kafka 2.8 takes one group a request.
@@ -178,15 +209,16 @@ class NativeSource final : public Source {
     return pool_.supports(broker, api, batched_from) ? groups_per_request : 1;
   }
 
-  broker::Pool pool_;
+  broker::Pool& pool_;
   std::vector<BrokerId> brokers_;
+  bool would_see_transaction_log_ = false;
+  model::Instant next_trial_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_native_source(const Options& options, model::RequestObserver on_request,
-                                           std::stop_token stop) {
-  return std::make_unique<NativeSource>(options, std::move(on_request), std::move(stop));
+std::unique_ptr<Source> make_native_source(broker::Pool& pool) {
+  return std::make_unique<NativeSource>(pool);
 }
 
 }  // namespace tidemark::collect

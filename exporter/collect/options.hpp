@@ -8,6 +8,7 @@
 #include "broker/pool.hpp"
 #include "collect/filter.hpp"
 #include "model/observation.hpp"
+#include "model/rules.hpp"
 #include "rdkafka/admin.hpp"
 
 namespace tidemark::collect {
@@ -32,6 +33,8 @@ struct Options {
   Filter groups;
   std::vector<std::string> declared_groups;
   model::Needs needs;
+  model::Policies policies;
+  model::TimeLagRules time_lag;
 
   [[nodiscard]] broker::Options for_pool() const {
     broker::Options pool{
@@ -40,6 +43,11 @@ struct Options {
       pool.client_id = client_id->second;
     }
     return pool;
+  }
+
+  [[nodiscard]] model::Rules for_history() const {
+    return {rate_window, 3 * std::max(slow_interval, interval), max_group_partitions, needs, policies,
+            time_lag};
   }
 
   [[nodiscard]] rdkafka::Options for_librdkafka() const { return {bootstrap, properties, timeout}; }

@@ -26,20 +26,22 @@ class Source {
   // For the groups that have no coordinator yet.
   virtual void find_coordinators(std::span<model::Group> groups, model::Faults& faults) = 0;
   // `groups` are sorted by name, here and below. For those whose members are not known yet.
-  virtual void read_members(std::span<model::Group> groups, model::Faults& faults) = 0;
+  virtual void read_members(const model::Layout& layout, std::span<model::Group> groups,
+                            model::Faults& faults) = 0;
   virtual void read_commits(const model::Layout& layout, std::span<model::Group> groups,
                             model::Faults& faults) = 0;
+  virtual void read_share_lags(const model::Layout& layout, std::span<model::Group> groups,
+                               model::Faults& faults) = 0;
   virtual void read_offsets(model::Layout& layout, const PartitionsByLeader& partitions, model::LogEdge edge,
                             model::Faults& faults) = 0;
+  virtual bool may_have_transactions(const model::Layout& layout, model::Faults& faults) = 0;
 
   [[nodiscard]] virtual bool is_up(model::BrokerId broker) const = 0;
-  // Between cycles. Returns early on a stop request.
-  virtual void wait_until(model::Instant time) = 0;
 };
 
-std::unique_ptr<Source> make_native_source(const Options& options, model::RequestObserver on_request,
-                                           std::stop_token stop);
-std::unique_ptr<Source> make_librdkafka_source(const Options& options, model::RequestObserver on_request,
-                                               std::stop_token stop);
+// Each keeps the pool's brokers up to date. It must outlive them.
+std::unique_ptr<Source> make_native_source(broker::Pool& pool);
+std::unique_ptr<Source> make_librdkafka_source(broker::Pool& pool, const Options& options,
+                                               model::RequestObserver on_request, std::stop_token stop);
 
 }  // namespace tidemark::collect

@@ -38,8 +38,8 @@ void Surveyor::serve(model::Observation& observation) {
 }
 
 void Surveyor::note_unreachable() {
-  if (options_.needs.sizes) monitor_.skip(Collector::sizes);
-  if (options_.needs.settings) monitor_.skip(Collector::settings);
+  if (options_.needs.has(model::Need::sizes)) monitor_.skip(Collector::sizes);
+  if (options_.needs.has(model::Need::settings)) monitor_.skip(Collector::settings);
   const std::scoped_lock lock(mutex_);
   started_at_.reset();
 }
@@ -52,13 +52,13 @@ void Surveyor::run(const std::stop_token& stop) {
     const std::shared_ptr<const model::Layout> layout = layout_;
     lock.unlock();
 
-    if (options_.needs.sizes) {
+    if (options_.needs.has(model::Need::sizes)) {
       monitor_.run(Collector::sizes,
                    [&](model::Faults& faults) { sizes_.set(share(read_sizes(pool, *layout, faults))); });
       // This pool does not run between rounds, so it cannot reconnect in the background.
       pool.forget_failures();
     }
-    if (options_.needs.settings) {
+    if (options_.needs.has(model::Need::settings)) {
       monitor_.run(Collector::settings,
                    [&](model::Faults& faults) { survey_settings(*layout, stop, faults); });
     }

@@ -7,7 +7,6 @@
 #include "clients/stats_files.hpp"
 #include "collect/options.hpp"
 #include "metrics/catalogue.hpp"
-#include "model/policy.hpp"
 
 namespace tidemark::config {
 
@@ -37,8 +36,8 @@ struct Config {
   ClientOptions clients;
   model::Address web_listen_address;
   collect::Filter family_filter;
+  collect::Pattern extra_families;
   metrics::Selection families;
-  model::Policies policies;
   LogOptions log;
 };
 

@@ -52,7 +52,7 @@ void check_label_name(const std::string& name) {
   // Those of the series and of the alerts, and those that the rules drop to make replicas alike.
   static const RE2 reserved(
       "__.*|kafka_cluster|consumergroup|topic|alert|alertname|alertstate|severity|le|quantile|"
-      "instance|job|pod|container|endpoint|node|pod_template_hash|controller_revision_hash");
+      "instance|job|pod|container|endpoint|node|pod_template_hash|controller_revision_hash|tidemark_role");
   if (!RE2::FullMatch(name, "[a-zA-Z_][a-zA-Z0-9_]*")) {
     throw std::invalid_argument(
         "a label's name is letters, digits and underscores, and does not start with a digit");
@@ -108,7 +108,7 @@ void declare_groups(const std::vector<Entry>& entries, Config& config) {
     }
   }
   config.cluster.declared_groups.assign(names.begin(), names.end());
-  config.policies.of_group = [groups](std::string_view group) { return groups->find(group); };
+  config.cluster.policies.of_group = [groups](std::string_view group) { return groups->find(group); };
 }
 
 void declare_topics(const std::vector<Entry>& entries, Config& config) {
@@ -116,12 +116,16 @@ void declare_topics(const std::vector<Entry>& entries, Config& config) {
   for (const Entry& entry : entries) {
     std::string name;
     std::optional<double> rate;
+    std::optional<model::Offset> marker_allowance;
     read_fields(
         entry,
         {{"name", [&](const std::string& text) { name = checked_name(text, config.cluster.topics, names); }},
-         {"expected_rate", [&](const std::string& text) { rate = parse_rate(text); }}});
+         {"expected_rate", [&](const std::string& text) { rate = parse_rate(text); }},
+         {"marker_allowance",
+          [&](const std::string& text) { marker_allowance = parse_marker_allowance(text); }}});
     if (name.empty()) throw Error(entry.origin + ": an entry needs a name");
-    if (rate) config.policies.expected_rates[name] = *rate;
+    if (rate) config.cluster.policies.expected_rates[name] = *rate;
+    if (marker_allowance) config.cluster.policies.marker_allowances[name] = *marker_allowance;
   }
 }
 

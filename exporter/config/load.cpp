@@ -87,7 +87,11 @@ Config load(const CommandLine& command_line) {
   declare_groups(inputs.groups, config);
   declare_topics(inputs.topics, config);
   apply_properties(inputs, config.cluster);
-  config.families = metrics::Selection(config.family_filter);
+  config.families = metrics::Selection([&](const metrics::Definition& family) {
+    const bool is_asked_for =
+        config.extra_families.is_found_in(family.name) || config.family_filter.include.is_set();
+    return (family.is_on_by_default || is_asked_for) && config.family_filter(family.name);
+  });
   config.cluster.needs = config.families.needs();
   check_whole(config);
   return config;

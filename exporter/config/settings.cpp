@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/values.hpp"
+#include "model/text.hpp"
 
 namespace tidemark::config {
 namespace {
@@ -21,16 +22,17 @@ Apply pattern(collect::Filter collect::Options::* filter, collect::Pattern colle
   };
 }
 
-Apply family_pattern(collect::Pattern collect::Filter::* side) {
-  return [=](Config& config, const Value& value) {
-    const collect::Pattern names(value.text);
-    const auto is_matched = [&](const metrics::Definition& family) { return names.is_found_in(family.name); };
-    if (side == &collect::Filter::include && names.is_set() &&
-        std::ranges::none_of(metrics::catalogue(), is_matched)) {
-      throw std::invalid_argument("it matches no family's name; docs/metrics.md lists them");
-    }
-    config.family_filter.*side = names;
-  };
+collect::Pattern some_families(const Value& value) {
+  const collect::Pattern names(value.text);
+  const auto is_matched = [&](const metrics::Definition& family) { return names.is_found_in(family.name); };
+  if (names.is_set() && std::ranges::none_of(metrics::catalogue(), is_matched))
+    throw std::invalid_argument("it matches no family's name; docs/metrics.md lists them");
+  return names;
+}
+
+void set_marker_allowance(Config& config, const Value& value) {
+  if (model::lower_case(value.text) != "auto")
+    config.cluster.time_lag.marker_allowance = parse_marker_allowance(value.text);
 }
 
 void add_servers(Config& config, const Value& value) {
@@ -82,6 +84,20 @@ std::vector<Setting> define_settings() {
       {"collect.rate-window", "DURATION", "60s", "The time that rates and means cover.",
        duration(&Options::rate_window, 1s)},
 
+      {"lag.max-rounds", "COUNT", "5", "The most requests with look-ups by time that a broker gets in a cycle.",
+       [](Config& config, const Value& value) { config.cluster.time_lag.budget.rounds = parse_count(value.text, 0); }},
+      {"lag.max-lookups", "COUNT", "2000", "The most look-ups by time in a cycle, over all brokers.",
+       [](Config& config, const Value& value) { config.cluster.time_lag.budget.look_ups = parse_count(value.text, 0); }},
+      {"lag.tiered-storage", "CHOICE", "avoid", "Whether look-ups may make a broker read tiered storage: avoid or read.",
+       [](Config& config, const Value& value) {
+         config.cluster.time_lag.may_read_remote = parse_choice(value.text, {"avoid", "read"}) == "read";
+       }},
+      {"lag.marker-allowance", "COUNT", "auto",
+       "Offsets after a commit that may be transaction markers. auto is 1, or 0 on a cluster without transactions.",
+       set_marker_allowance},
+      {"lag.floor-window", "DURATION", "10m", "The time over which the lag floor is taken.",
+       [](Config& config, const Value& value) { config.cluster.time_lag.floor_window = parse_duration(value.text, 1s); }},
+
       {"topic.filter", "REGEX", "", "Watch only topics whose name matches.",
        pattern(&Options::topics, &Filter::include)},
       {"topic.exclude", "REGEX", "", "Leave out topics whose name matches.",
@@ -93,9 +109,11 @@ std::vector<Setting> define_settings() {
       {"group.max-partitions", "COUNT", "1000000", "The most group/partition pairs to export; whole groups go past it.",
        [](Config& config, const Value& value) { config.cluster.max_group_partitions = parse_count(value.text, 1); }},
       {"metrics.include", "REGEX", "", "Export only families whose name matches.",
-       family_pattern(&Filter::include)},
+       [](Config& config, const Value& value) { config.family_filter.include = some_families(value); }},
       {"metrics.exclude", "REGEX", "", "Leave out families whose name matches.",
-       family_pattern(&Filter::exclude)},
+       [](Config& config, const Value& value) { config.family_filter.exclude = collect::Pattern(value.text); }},
+      {"metrics.enable", "REGEX", "", "Also export the families that are off by default, where their name matches.",
+       [](Config& config, const Value& value) { config.extra_families = some_families(value); }},
 
       {"web.listen-address", "ADDRESS", ":9308", "Where to serve metrics and the health routes.",
        [](Config& config, const Value& value) { config.web_listen_address = parse_listen_address(value.text); }},

@@ -76,6 +76,12 @@ std::size_t parse_count(std::string_view text, std::size_t least) {
   return count;
 }
 
+model::Offset parse_marker_allowance(std::string_view text) {
+  const std::size_t count = parse_count(text, 0);
+  if (count > 1'000'000) throw std::invalid_argument("it must be at most 1000000");
+  return static_cast<model::Offset>(count);
+}
+
 double parse_rate(std::string_view text) {
   double rate = 0;
   if (!RE2::FullMatch(std::string(text), R"((\d+(?:\.\d+)?))", &rate))

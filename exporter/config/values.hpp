@@ -14,6 +14,7 @@ namespace tidemark::config {
 // Such as 500ms, 5s or 1h30m.
 model::Duration parse_duration(std::string_view text, model::Duration least);
 std::size_t parse_count(std::string_view text, std::size_t least);
+model::Offset parse_marker_allowance(std::string_view text);
 // Records per second.
 double parse_rate(std::string_view text);
 // Matches in any letter case, and returns the choice.

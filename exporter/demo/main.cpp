@@ -35,6 +35,7 @@ demo::Trouble read_trouble() {
   std::string word;
   if (path != nullptr) std::ifstream(path) >> word;
   if (word == "lag") return demo::Trouble::lag;
+  if (word == "delay") return demo::Trouble::delay;
   if (word == "errors") return demo::Trouble::errors;
   return word == "drop" ? demo::Trouble::drop : demo::Trouble::none;
 }

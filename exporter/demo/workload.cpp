@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <deque>
 #include <random>
 
 namespace tidemark::demo {
@@ -45,6 +46,15 @@ void set_paused(rd_kafka_t* consumer, const char* topic, bool paused) {
   (paused ? rd_kafka_pause_partitions : rd_kafka_resume_partitions)(consumer, partitions.get());
 }
 
+std::chrono::nanoseconds age(const rd_kafka_message_t& event) {
+  return std::chrono::system_clock::now().time_since_epoch() -
+         std::chrono::milliseconds(rd_kafka_message_timestamp(&event, nullptr));
+}
+
+void finish(const rd_kafka_message_t& event) {
+  rd_kafka_offset_store(event.rkt, event.partition, event.offset);
+}
+
 }  // namespace
 
 void produce_events(rdkafka::Properties properties, const std::atomic<Trouble>& trouble,
@@ -80,15 +90,25 @@ void consume_events(rdkafka::Properties properties, const Service& service,
     rd_kafka_topic_partition_list_add(topics.get(), stream.topic, RD_KAFKA_PARTITION_UA);
   rd_kafka_subscribe(consumer.get(), topics.get());
   bool paused = false;
+  std::deque<rdkafka::Message> in_progress;
   while (!stop.stop_requested()) {
     if (paused != (trouble == Trouble::lag && service.client_id == "todo-app-analytics"sv)) {
       paused = !paused;
       set_paused(consumer.get(), "task.updated", paused);
     }
-    const rdkafka::Message event(rd_kafka_consumer_poll(consumer.get(), consumer_poll_ms));
-    if (event && event->err == RD_KAFKA_RESP_ERR_NO_ERROR)
-      rd_kafka_offset_store(event->rkt, event->partition, event->offset);
+    rdkafka::Message event(rd_kafka_consumer_poll(consumer.get(), consumer_poll_ms));
+    if (event && event->err == RD_KAFKA_RESP_ERR_NO_ERROR) {
+      if (rd_kafka_topic_name(event->rkt) == "task.created"sv) {
+        in_progress.push_back(std::move(event));
+      } else {
+        finish(*event);
+      }
+    }
+    const bool is_slow = trouble == Trouble::delay && service.client_id == "todo-app-consumer"sv;
+    for (; !in_progress.empty() && (!is_slow || age(*in_progress.front()) > 3s); in_progress.pop_front())
+      finish(*in_progress.front());
   }
+  in_progress.clear();
   rd_kafka_consumer_close(consumer.get());
 }
 

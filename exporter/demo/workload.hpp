@@ -39,6 +39,8 @@ enum class Trouble : std::uint8_t {
   none,
   // The analytics service stops reading task.updated.
   lag,
+  // The main consumer takes three seconds over each task.created event, many at a time.
+  delay,
   // Every tenth task.created event is stamped a day ahead, which Kafka 4 rejects.
   errors,
   // No more task.completed events are sent.

@@ -21,13 +21,20 @@ std::vector<Definition> define_families() {
   const Labels subscription{"consumergroup", "topic"};
   const Labels group_partition{"consumergroup", "topic", "partition"};
   const Labels collector{"collector"};
-  constexpr model::Needs ends{.high_watermarks = true};
-  constexpr model::Needs groups{.groups = true};
-  constexpr model::Needs commits{.groups = true, .commits = true};
-  constexpr model::Needs commits_and_ends{.groups = true, .commits = true, .high_watermarks = true};
-  constexpr model::Needs lag{.groups = true, .commits = true, .high_watermarks = true, .log_starts = true};
-  constexpr model::Needs sizes{.sizes = true};
-  constexpr model::Needs settings{.settings = true};
+  using model::Need;
+  using model::Needs;
+  const Labels group{"consumergroup"};
+  constexpr Needs ends{Need::high_watermarks};
+  constexpr Needs groups{Need::groups};
+  constexpr Needs members = groups | Need::members;
+  constexpr Needs commits = groups | Need::commits;
+  constexpr Needs commits_and_ends = commits | ends;
+  constexpr Needs lag = commits_and_ends | Need::log_starts;
+  constexpr Needs lag_past_markers = lag | Need::markers;
+  constexpr Needs time_lag = lag_past_markers | Need::time_lag;
+  constexpr Needs sizes{Need::sizes};
+  constexpr Needs settings{Need::settings};
+  constexpr bool off = false;
 
   // clang-format off
   return {
@@ -83,9 +90,55 @@ std::vector<Definition> define_families() {
       {compacted, "kafka_topic_compacted", gauge, topic,
        "1 if cleanup.policy includes compact, else 0.", settings},
 
-      {lag_limit, "kafka_consumergroup_lag_limit", gauge, {"consumergroup"},
+      {lag_seconds, "kafka_consumergroup_lag_seconds", gauge, subscription,
+       "How long the oldest uncommitted record has waited at least, in seconds.", time_lag},
+      {lag_uncertainty, "kafka_consumergroup_lag_uncertainty_seconds", gauge, subscription,
+       "How much longer than kafka_consumergroup_lag_seconds it may have waited, in seconds.", time_lag},
+      {partition_lag_seconds, "kafka_consumer_lag_seconds", gauge, group_partition,
+       "How long the partition's oldest uncommitted record has waited at least, in seconds.",
+       time_lag | Need::time_lag_of_each_partition, off},
+      {lag_floor, "kafka_consumergroup_lag_floor_seconds", gauge, subscription,
+       "The delay without the commit sawtooth: the greatest of the partitions' lowest recent time lags, in seconds.",
+       time_lag | Need::time_lag_floors},
+      {catch_up, "kafka_consumergroup_catch_up_seconds", gauge, subscription,
+       "Time to drain the backlog at the present rates, in seconds; +Inf when the group is not gaining.", lag_past_markers},
+      {stalled, "kafka_consumergroup_stalled_seconds", gauge, subscription,
+       "The longest that a partition has had a backlog and an unmoved commit, in seconds.", lag_past_markers},
+      {retention_margin, "kafka_consumergroup_retention_margin_seconds", gauge, subscription,
+       "Time until retention.ms may delete an unread record, in seconds.", time_lag | settings},
+      {lost_records, "kafka_consumergroup_lost_records", gauge, subscription,
+       "Offsets that were deleted unread: those between a commit and a later log start.", commits | Need::log_starts},
+      {unknown_partitions, "kafka_consumergroup_unknown_partitions", gauge, subscription,
+       "Number of partitions without a usable commit or end offset.", lag},
+      {ambiguous_partitions, "kafka_consumergroup_ambiguous_partitions", gauge, subscription,
+       "Number of partitions whose whole backlog may be transaction markers.", lag_past_markers},
+      {unassigned_partitions, "kafka_consumergroup_unassigned_partitions", gauge, subscription,
+       "Number of partitions that no member owns.", commits | members},
+      {group_info, "kafka_consumergroup_info", gauge, {"consumergroup", "type", "state", "coordinator"},
+       "1 for each group.", members},
+      {idle_members, "kafka_consumergroup_idle_members", gauge, group,
+       "Number of members without a partition.", members},
+      {rebalances, "kafka_consumergroup_rebalances_total", counter, group,
+       "Rebalances that the exporter has seen, which is a lower bound.", members},
+      {rewinds, "kafka_consumergroup_rewinds_total", counter, group,
+       "Cycles in which a commit had moved back.", commits_and_ends},
+      {partition_owner, "kafka_consumergroup_partition_owner", gauge, {"consumergroup", "topic", "partition", "client_id", "host"},
+       "1 for each partition that a member owns.", members, off},
+      {share_lag, "kafka_sharegroup_lag", gauge, {"sharegroup", "topic", "partition"},
+       "Records that a share group has yet to finish with.", groups | Need::share_offsets},
+      {share_members, "kafka_sharegroup_members", gauge, {"sharegroup"},
+       "Number of a share group's members.", members},
+      {open_transaction_records, "kafka_topic_open_transaction_records", gauge, topic,
+       "Offsets that open transactions hold back: the high watermarks minus the last stable offsets.",
+       ends | Need::last_stable_offsets},
+      {offline_partitions, "kafka_topic_offline_partitions", gauge, topic,
+       "Number of partitions without a leader."},
+      {under_min_isr_partitions, "kafka_topic_under_min_isr_partitions", gauge, topic,
+       "Number of partitions that are offline or have fewer in-sync replicas than min.insync.replicas.", settings},
+
+      {lag_limit, "kafka_consumergroup_lag_limit", gauge, group,
        "The group's max_lag, in records.", groups},
-      {lag_limit_seconds, "kafka_consumergroup_lag_limit_seconds", gauge, {"consumergroup"},
+      {lag_limit_seconds, "kafka_consumergroup_lag_limit_seconds", gauge, group,
        "The group's max_lag_time, in seconds.", groups},
       {group_declared_info, "kafka_consumergroup_declared_info", gauge, {"consumergroup", "alert"},
        "1 for each group that a [[groups]] entry covers, with that entry's labels too.", groups},
@@ -99,7 +152,7 @@ std::vector<Definition> define_families() {
       {partition_current_offset, "kafka_topic_partition_current_offset", gauge, partition,
        "The high watermark, as an offset.", ends},
       {partition_oldest_offset, "kafka_topic_partition_oldest_offset", gauge, partition,
-       "The log start, as an offset.", {.log_starts = true}},
+       "The log start, as an offset.", {Need::log_starts}},
       {partition_leader, "kafka_topic_partition_leader", gauge, partition,
        "The leader's broker id."},
       {partition_replicas, "kafka_topic_partition_replicas", gauge, partition,
@@ -110,8 +163,8 @@ std::vector<Definition> define_families() {
        "1 if the first replica leads, else 0."},
       {partition_under_replicated, "kafka_topic_partition_under_replicated_partition", gauge, partition,
        "1 if a replica is out of sync, else 0."},
-      {group_members, "kafka_consumergroup_members", gauge, {"consumergroup"},
-       "Number of members.", {.groups = true, .members = true}},
+      {group_members, "kafka_consumergroup_members", gauge, group,
+       "Number of members.", members},
       {group_offset, "kafka_consumergroup_current_offset", gauge, group_partition,
        "The committed offset, or -1 without a commit.", commits},
       {group_offset_sum, "kafka_consumergroup_current_offset_sum", gauge, subscription,
@@ -141,6 +194,8 @@ std::vector<Definition> define_families() {
        "Requests sent to brokers."},
       {kafka_errors, "tidemark_kafka_errors_total", counter, {"api", "error"},
        "Requests, and parts of requests, that failed or could not be sent."},
+      {lag_look_ups, "tidemark_lag_lookups_total", counter, {},
+       "Look-ups by time sent to brokers, one for each partition in a request."},
       {client_reports, "tidemark_client_reports_total", counter, {"result"},
        "Reports and statistics documents received."},
       {series_dropped, "tidemark_series_dropped", gauge, {"family"},
@@ -176,15 +231,14 @@ std::string_view name(Type type) {
   return std::to_array<std::string_view>({"gauge", "counter", "summary"}).at(static_cast<std::size_t>(type));
 }
 
-Selection::Selection(const std::function<bool(std::string_view)>& keep) {
-  for (const Definition& entry : catalogue())
-    enabled_[static_cast<std::size_t>(entry.family)] = keep(entry.name);
+Selection::Selection(const std::function<bool(const Definition&)>& keep) {
+  for (const Definition& entry : catalogue()) enabled_[static_cast<std::size_t>(entry.family)] = keep(entry);
 }
 
 model::Needs Selection::needs() const {
   model::Needs needs;
   for (const Definition& entry : catalogue()) {
-    if (has(entry.family)) needs |= entry.needs;
+    if (has(entry.family)) needs = needs | entry.needs;
   }
   return needs;
 }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/observation.hpp"
+#include "model/needs.hpp"
 
 namespace tidemark::metrics {
 
@@ -39,6 +39,28 @@ enum class Family : std::uint8_t {
   retention_bytes,
   min_insync_replicas,
   compacted,
+  // Time lag and group health.
+  lag_seconds,
+  lag_uncertainty,
+  partition_lag_seconds,
+  lag_floor,
+  catch_up,
+  stalled,
+  retention_margin,
+  lost_records,
+  unknown_partitions,
+  ambiguous_partitions,
+  unassigned_partitions,
+  group_info,
+  idle_members,
+  rebalances,
+  rewinds,
+  partition_owner,
+  share_lag,
+  share_members,
+  open_transaction_records,
+  offline_partitions,
+  under_min_isr_partitions,
   // What the configuration declares.
   lag_limit,
   lag_limit_seconds,
@@ -70,6 +92,7 @@ enum class Family : std::uint8_t {
   collector_last_success,
   kafka_requests,
   kafka_errors,
+  lag_look_ups,
   client_reports,
   series_dropped,
   config_reload_successful,
@@ -92,6 +115,7 @@ struct Definition {
   std::vector<std::string_view> labels;
   std::string_view help;
   model::Needs needs;
+  bool is_on_by_default = true;
 };
 
 inline constexpr std::string_view cluster_label = "kafka_cluster";
@@ -106,7 +130,7 @@ class Selection {
  public:
   // All of them.
   Selection() { enabled_.set(); }
-  explicit Selection(const std::function<bool(std::string_view name)>& keep);
+  explicit Selection(const std::function<bool(const Definition&)>& keep);
 
   [[nodiscard]] bool has(Family family) const { return enabled_[static_cast<std::size_t>(family)]; }
   [[nodiscard]] model::Needs needs() const;

@@ -194,6 +194,7 @@ class LivePart final : public prometheus::Collectable {
                 model::in_seconds(state.last_success->time_since_epoch()));
       }
     }
+    out.set(Family::lag_look_ups, cluster, {}, health.look_ups);
     for (const auto& [api, count] : health.requests)
       out.set(Family::kafka_requests, cluster, {std::string(api)}, count);
     for (const auto& [key, count] : health.errors)

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <limits>
 #include <utility>
 
 #include "model/text.hpp"
@@ -70,7 +71,7 @@ void TextWriter::finish_sample(std::int64_t value) {
 }
 
 void TextWriter::finish_sample(double value) {
-  buffer_ += fmt::format("{:.16g}", value);
+  buffer_ += value == std::numeric_limits<double>::infinity() ? "+Inf" : fmt::format("{:.16g}", value);
   end_line();
 }
 

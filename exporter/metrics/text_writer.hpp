@@ -8,6 +8,7 @@
 #include <string>
 
 #include "metrics/catalogue.hpp"
+#include "model/types.hpp"
 
 namespace tidemark::metrics {
 

@@ -20,6 +20,9 @@ enum class ApiKey : std::int16_t {
   describe_log_dirs = 35,
   sasl_authenticate = 36,
   consumer_group_describe = 69,
+  share_group_describe = 77,
+  streams_group_describe = 89,
+  describe_share_group_offsets = 90,
 };
 
 // Told of each request that is sent, possibly from several threads.
@@ -51,6 +54,12 @@ constexpr std::string_view name(ApiKey key) {
       return "SaslAuthenticate";
     case ApiKey::consumer_group_describe:
       return "ConsumerGroupDescribe";
+    case ApiKey::share_group_describe:
+      return "ShareGroupDescribe";
+    case ApiKey::streams_group_describe:
+      return "StreamsGroupDescribe";
+    case ApiKey::describe_share_group_offsets:
+      return "DescribeShareGroupOffsets";
   }
   return "Other";
 }

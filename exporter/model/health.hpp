@@ -10,11 +10,20 @@
 
 namespace tidemark::model {
 
-enum class Collector : std::uint8_t { metadata, groups, commits, offsets, sizes, settings };
+enum class Collector : std::uint8_t {
+  metadata,
+  groups,
+  commits,
+  offsets,
+  share_lag,
+  time_lag,
+  sizes,
+  settings
+};
 
 constexpr std::string_view name(Collector collector) {
-  constexpr auto names =
-      std::to_array<std::string_view>({"metadata", "groups", "commits", "offsets", "sizes", "settings"});
+  constexpr auto names = std::to_array<std::string_view>(
+      {"metadata", "groups", "commits", "offsets", "share_lag", "time_lag", "sizes", "settings"});
   return names.at(static_cast<std::size_t>(collector));
 }
 
@@ -33,6 +42,7 @@ struct Health {
   std::optional<std::size_t> visible_topics;
   std::optional<std::size_t> visible_groups;
   std::map<Collector, CollectorHealth> collectors;
+  std::uint64_t look_ups = 0;
   // By API, and by API and error.
   std::map<std::string_view, std::uint64_t> requests;
   std::map<std::pair<std::string_view, std::string>, std::uint64_t> errors;

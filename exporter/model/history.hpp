@@ -5,18 +5,12 @@
 #include <optional>
 #include <unordered_map>
 
+#include "model/floor.hpp"
+#include "model/rules.hpp"
 #include "model/snapshot.hpp"
 #include "model/window.hpp"
 
 namespace tidemark::model {
-
-struct Rules {
-  Duration rate_window = std::chrono::minutes(1);
-  // How long a size or a setting stands when no later survey confirms it.
-  Duration survey_lifetime = std::chrono::seconds(90);
-  // The most group/partition pairs that are exported.
-  std::size_t max_group_partitions = 1'000'000;
-};
 
 template <class Value>
 struct Dated {
@@ -24,8 +18,8 @@ struct Dated {
   Instant at;
 };
 
-// The offsets of a topic's partitions when they were last read, and how their sum has grown.
-struct Progress {
+// The end offsets of a topic's partitions when all were last read, and how their sum has grown.
+struct Ends {
   std::vector<std::optional<Offset>> offsets;
   Window growth;
 };
@@ -35,17 +29,36 @@ struct TopicHistory {
   // Differs for each topic that has borne the name, also where the source gives no id.
   std::uint64_t incarnation = 0;
   std::uint64_t seen_in_cycle = 0;
-  Progress ends;
+  Ends ends;
+  // By partition number, here and below.
+  std::vector<std::optional<Offset>> earlier_starts;
+  std::vector<LogTimes> times;
   Dated<std::optional<std::int64_t>> leader_bytes;
   Dated<std::optional<std::int64_t>> disk_bytes;
   Dated<TopicSettings> settings;
 };
 
+struct CommitHistory {
+  std::optional<Offset> committed;
+  std::optional<Offset> end;
+  std::optional<Instant> stalled_since;
+};
+
+struct SubscriptionHistory {
+  std::vector<CommitHistory> partitions;
+  std::vector<Floor> floors;
+  Window consumed;
+  Window produced;
+  std::uint32_t cycles_without_look_up = 0;
+};
+
 struct GroupHistory {
   Instant seen_at;
   std::uint64_t seen_in_cycle = 0;
+  RebalanceCounter rebalances;
+  std::uint64_t rewinds = 0;
   // By the topic's incarnation.
-  std::map<std::uint64_t, Progress> commits;
+  std::map<std::uint64_t, SubscriptionHistory> subscriptions;
 };
 
 struct History {
@@ -56,6 +69,8 @@ struct History {
   std::unordered_map<std::string, GroupHistory> groups;
 };
 
-Snapshot advance(History& history, Observation observation, const Rules& rules, Instant now);
+// Without `look_ups`, time lag is bounded by what earlier cycles saw.
+Snapshot advance(History& history, Observation observation, const Rules& rules, Instant now,
+                 const LookUpService* look_ups = nullptr);
 
 }  // namespace tidemark::model

@@ -1,6 +1,7 @@
 #include "model/lag.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace tidemark::model {
 
@@ -17,12 +18,63 @@ std::optional<Offset> backlog(const Snapshot& snapshot, const Subscription& subs
   std::optional<Offset> sum;
   for (const Commit& commit : snapshot.commits_of(subscription)) {
     const Partition& partition = snapshot.layout.partitions[commit.partition];
-    if (partition.high_watermark && commit.offset > *partition.high_watermark) continue;
+    if (is_past_the_end(commit.offset, partition)) continue;
     const auto records = lag(commit.offset, partition);
     if (!records) return std::nullopt;
     sum = sum.value_or(0) + *records;
   }
   return sum;
+}
+
+std::optional<Offset> oldest_record(Offset committed, const Partition& partition, Offset marker_allowance) {
+  const auto records = lag(committed, partition);
+  if (!records) return std::nullopt;
+  const Offset end = *partition.high_watermark;
+  return std::max(end - *records, committed + std::min(marker_allowance, end - committed));
+}
+
+std::optional<double> catch_up_seconds(const Snapshot& snapshot, const Subscription& subscription) {
+  const auto records = backlog(snapshot, subscription);
+  if (!records) return std::nullopt;
+  const Offset allowance = snapshot.topics[subscription.topic].marker_allowance;
+  const auto has_record = [&](const Commit& commit) {
+    const Partition& partition = snapshot.layout.partitions[commit.partition];
+    const auto record = oldest_record(commit.offset, partition, allowance);
+    return record && record != partition.high_watermark;
+  };
+  if (std::ranges::none_of(snapshot.commits_of(subscription), has_record)) return 0;
+  if (!subscription.consumed_per_second || !subscription.produced_per_second) return std::nullopt;
+  const double gain = *subscription.consumed_per_second - *subscription.produced_per_second;
+  return gain > 0 ? static_cast<double>(*records) / gain : std::numeric_limits<double>::infinity();
+}
+
+Index unknown_partitions(const Snapshot& snapshot, const Subscription& subscription) {
+  const auto known = std::ranges::count_if(snapshot.commits_of(subscription), [&](const Commit& commit) {
+    return lag(commit.offset, snapshot.layout.partitions[commit.partition]).has_value();
+  });
+  return snapshot.layout.topics[subscription.topic].partition_count - static_cast<Index>(known);
+}
+
+Index ambiguous_partitions(const Snapshot& snapshot, const Subscription& subscription) {
+  const Offset allowance = snapshot.topics[subscription.topic].marker_allowance;
+  return static_cast<Index>(
+      std::ranges::count_if(snapshot.commits_of(subscription), [&](const Commit& commit) {
+        const Partition& partition = snapshot.layout.partitions[commit.partition];
+        return lag(commit.offset, partition) > 0 &&
+               oldest_record(commit.offset, partition, allowance) == partition.high_watermark;
+      }));
+}
+
+std::optional<Index> unassigned_partitions(const Snapshot& snapshot, const Subscription& subscription) {
+  const auto& membership = snapshot.groups[subscription.group].membership;
+  if (!membership || !membership->assignment) return std::nullopt;
+  const auto first_from = [&](Index partition) {
+    return std::ranges::lower_bound(membership->assignment->owners, partition, {}, &Ownership::partition);
+  };
+  const Topic& topic = snapshot.layout.topics[subscription.topic];
+  const auto owned =
+      first_from(topic.first_partition + topic.partition_count) - first_from(topic.first_partition);
+  return topic.partition_count - static_cast<Index>(owned);
 }
 
 }  // namespace tidemark::model

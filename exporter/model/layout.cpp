@@ -2,17 +2,9 @@
 
 #include <algorithm>
 
+#include "model/sorted.hpp"
+
 namespace tidemark::model {
-namespace {
-
-template <class Item, class Key>
-void sort_unique(std::vector<Item>& items, Key key) {
-  std::ranges::sort(items, {}, key);
-  const auto repeated = std::ranges::unique(items, {}, key);
-  items.erase(repeated.begin(), repeated.end());
-}
-
-}  // namespace
 
 const Topic* Layout::find_topic(std::string_view name) const {
   const auto found = std::ranges::lower_bound(topics, name, std::less<>{}, &Topic::name);
@@ -58,6 +50,7 @@ Layout LayoutBuilder::finish(std::string cluster_id, const NameFilter& keep_topi
   std::erase_if(unsorted_.topics, [](const Topic& topic) { return topic.partition_count == 0; });
   sort_unique(unsorted_.topics, &Topic::name);
   layout.visible_topics = unsorted_.topics.size();
+  layout.shows_transaction_log = unsorted_.find_topic(transaction_log) != nullptr;
   for (Topic& topic : unsorted_.topics) {
     if (!keep_topic(topic.name)) continue;
     const auto partitions = unsorted_.partitions_of(topic);

@@ -12,23 +12,33 @@
 
 namespace tidemark::model {
 
+// The topic that Kafka creates when the first transactional producer starts.
+inline constexpr std::string_view transaction_log = "__transaction_state";
+
 struct Broker {
   BrokerId id{};
   Address address;
 };
 
-// The two ends of a log, as the timestamps that stand for them in an offset look-up.
-enum class LogEdge : std::int8_t { end = -1, start = -2 };
+enum class LogEdge : std::uint8_t { end, start, last_stable };
+
+// The timestamp that stands for an edge in an offset look-up.
+constexpr std::int64_t timestamp_of(LogEdge edge) { return edge == LogEdge::start ? -2 : -1; }
 
 struct Partition {
   std::optional<Offset> high_watermark;
   std::optional<Offset> log_start;
+  // Where the oldest open transaction begins, or else the end.
+  std::optional<Offset> last_stable;
   std::optional<BrokerId> leader;
   std::uint16_t replicas = 0;
   std::uint16_t in_sync_replicas = 0;
   bool leader_is_preferred = false;
 
-  std::optional<Offset>& offset(LogEdge edge) { return edge == LogEdge::end ? high_watermark : log_start; }
+  std::optional<Offset>& offset(LogEdge edge) {
+    if (edge == LogEdge::last_stable) return last_stable;
+    return edge == LogEdge::end ? high_watermark : log_start;
+  }
 };
 
 // Partition N of a topic is Layout::partitions[first_partition + N].
@@ -49,6 +59,7 @@ struct Layout {
   std::vector<Partition> partitions;
   // Before the topic filter.
   std::size_t visible_topics = 0;
+  bool shows_transaction_log = false;
 
   [[nodiscard]] const Topic* find_topic(std::string_view name) const;
   [[nodiscard]] const Topic& topic_of(Index partition) const;

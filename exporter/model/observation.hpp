@@ -6,16 +6,18 @@
 #include <optional>
 #include <vector>
 
-#include "model/layout.hpp"
+#include "model/membership.hpp"
 
 namespace tidemark::model {
-
-// Decides which request describes a group. Brokers before Kafka 3.8 do not say, and have classic ones only.
-enum class GroupType : std::uint8_t { classic, consumer, streams, share, other };
 
 struct Commit {
   Index partition = 0;
   Offset offset = 0;
+};
+
+struct ShareLag {
+  Index partition = 0;
+  std::int64_t records = 0;
 };
 
 struct Group {
@@ -23,8 +25,10 @@ struct Group {
   GroupType type = GroupType::classic;
   std::optional<BrokerId> coordinator;
   bool declared = false;
-  std::optional<std::size_t> members;
+  std::optional<Membership> membership;
   std::optional<std::vector<Commit>> commits;
+  // What a share group has in place of commits.
+  std::vector<ShareLag> share_lags;
 };
 
 struct TopicSize {
@@ -38,6 +42,11 @@ struct TopicSettings {
   std::optional<std::int64_t> retention_bytes;
   std::optional<std::int64_t> min_insync_replicas;
   std::optional<bool> compacted;
+  // Whether the cleanup policy lets the retention limits act.
+  bool deletes = false;
+  std::optional<bool> tiered;
+  // How long a tiered topic's records are sure to stay on the broker. None if a size may end that sooner.
+  std::optional<std::chrono::milliseconds> local_retention;
 };
 
 // One round of a collector that runs apart from the cycle.
@@ -53,35 +62,19 @@ struct Survey {
 
 struct Observation {
   Layout layout;
+  // The end offsets were read between these two.
   Instant offsets_at;
+  Instant offsets_by;
+  // False only if the cluster is known to have no transaction coordinator's log.
+  bool may_have_transactions = true;
   // Sorted by name, each once.
   std::vector<Group> groups;
   bool every_group_listed = true;
+  // The same instant on both clocks.
   Instant commits_at;
+  std::chrono::system_clock::time_point commits_at_wall;
   std::shared_ptr<const Survey<TopicSize>> sizes;
   std::shared_ptr<const Survey<TopicSettings>> settings;
-};
-
-// What the enabled families depend on. Nothing else is requested.
-struct Needs {
-  bool groups = false;
-  bool members = false;
-  bool commits = false;
-  bool high_watermarks = false;
-  bool log_starts = false;
-  bool sizes = false;
-  bool settings = false;
-
-  Needs& operator|=(const Needs& other) {
-    groups |= other.groups;
-    members |= other.members;
-    commits |= other.commits;
-    high_watermarks |= other.high_watermarks;
-    log_starts |= other.log_starts;
-    sizes |= other.sizes;
-    settings |= other.settings;
-    return *this;
-  }
 };
 
 }  // namespace tidemark::model

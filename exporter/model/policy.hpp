@@ -1,4 +1,4 @@
-// What the configuration declares of groups and topics, for the alert rules to read.
+// What the configuration declares of groups and topics.
 #pragma once
 
 #include <functional>
@@ -25,6 +25,8 @@ struct Policies {
   };
   // Records per second, by topic.
   std::map<std::string, double> expected_rates;
+  // By topic.
+  std::map<std::string, Offset> marker_allowances;
 };
 
 }  // namespace tidemark::model

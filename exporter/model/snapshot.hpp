@@ -13,22 +13,44 @@ struct TopicFacts {
   std::optional<double> messages_per_second;
   TopicSize size;
   TopicSettings settings;
+  // How many offsets after a commit may be transaction markers.
+  Offset marker_allowance = 0;
 };
 
 struct GroupFacts {
   std::string name;
-  std::optional<std::size_t> members;
+  GroupType type{};
+  std::optional<BrokerId> coordinator;
+  std::optional<Membership> membership;
+  std::optional<std::uint64_t> rebalances;
+  std::optional<std::uint64_t> rewinds;
+  // Sorted by partition, each once.
+  std::vector<ShareLag> share_lags;
   // Its series are counted and not written.
   bool over_limit = false;
 };
 
-// A group and a topic on which it has at least one commit.
+// In seconds, over the partitions whose commit and offsets are known.
+struct TimeLag {
+  double least = 0;
+  // Infinite where nothing bounds it.
+  double most = 0;
+  std::optional<double> floor;
+  std::optional<double> retention_margin;
+};
+
+// A group and a topic on which it has a commit or owns a partition.
 struct Subscription {
   Index group = 0;
   Index topic = 0;
   Index first_commit = 0;
   Index commit_count = 0;
   std::optional<double> consumed_per_second;
+  // On the partitions that have a commit.
+  std::optional<double> produced_per_second;
+  std::optional<double> stalled_seconds;
+  std::optional<Offset> lost_records;
+  std::optional<TimeLag> time_lag;
 };
 
 struct Snapshot {
@@ -40,6 +62,8 @@ struct Snapshot {
   std::vector<GroupFacts> groups;
   std::vector<Subscription> subscriptions;
   std::vector<Commit> commits;
+  // Beside commits, or empty if no family needs them.
+  std::vector<std::optional<double>> lag_seconds;
 
   [[nodiscard]] std::span<const Commit> commits_of(const Subscription& subscription) const {
     return std::span(commits).subspan(subscription.first_commit, subscription.commit_count);

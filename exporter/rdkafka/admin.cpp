@@ -42,7 +42,11 @@ Properties client_properties(const Options& options, Admin::Use use) {
   properties["allow.auto.create.topics"] = "false";
   // With sparse connections, a call that waits for a dead broker spins.
   properties["enable.sparse.connections"] = "false";
-  if (use == Admin::Use::groups) properties["group.id"] = "tidemark-never-joins";
+  if (use == Admin::Use::groups) {
+    properties["group.id"] = "tidemark-never-joins";
+    // By default an end offset would stop at an open transaction.
+    properties["isolation.level"] = "read_uncommitted";
+  }
   return properties;
 }
 

@@ -19,6 +19,22 @@ bool is_fine(Admin& admin, ApiKey api, rd_kafka_resp_err_t error, const model::G
   return false;
 }
 
+model::Membership membership_of(const rd_kafka_ConsumerGroupDescription_t* description,
+                                const model::Layout& layout) {
+  model::MembershipBuilder group(layout);
+  for (std::size_t i = 0; i < rd_kafka_ConsumerGroupDescription_member_count(description); ++i) {
+    const rd_kafka_MemberDescription_t* member = rd_kafka_ConsumerGroupDescription_member(description, i);
+    group.add_member(rd_kafka_MemberDescription_consumer_id(member),
+                     rd_kafka_MemberDescription_client_id(member), rd_kafka_MemberDescription_host(member));
+    const auto* owned = rd_kafka_MemberAssignment_partitions(rd_kafka_MemberDescription_assignment(member));
+    for (const auto& entry : std::span(owned->elems, static_cast<std::size_t>(owned->cnt)))
+      group.assign(entry.topic, {&entry.partition, 1});
+  }
+  const char* state =
+      rd_kafka_consumer_group_state_name(rd_kafka_ConsumerGroupDescription_state(description));
+  return std::move(group).finish(model::group_state(state), std::nullopt);
+}
+
 }  // namespace
 
 AdminCall list_groups_call(model::BrokerId broker) { return {broker, rd_kafka_ListConsumerGroups}; }
@@ -40,7 +56,7 @@ std::vector<model::Group> read_listing(Admin& admin, const Event& event, model::
   for (const rd_kafka_ConsumerGroupListing_t* listing : std::span(listings, count)) {
     groups.push_back({.name = rd_kafka_ConsumerGroupListing_group_id(listing), .coordinator = broker});
     if (rd_kafka_ConsumerGroupListing_state(listing) == RD_KAFKA_CONSUMER_GROUP_STATE_EMPTY)
-      groups.back().members = 0;
+      groups.back().membership.emplace();
   }
   return groups;
 }
@@ -53,7 +69,8 @@ AdminCall describe_group_call(const model::Group& group) {
           }};
 }
 
-void read_members(Admin& admin, const Event& event, model::Group& group, model::Faults& faults) {
+void read_members(Admin& admin, const Event& event, const model::Layout& layout, model::Group& group,
+                  model::Faults& faults) {
   constexpr ApiKey api = ApiKey::describe_groups;
   if (!is_fine(admin, api, rd_kafka_event_error(event.get()), group, faults)) return;
   std::size_t count = 0;
@@ -64,7 +81,7 @@ void read_members(Admin& admin, const Event& event, model::Group& group, model::
     // "Dead" also stands for a live group of a type that this librdkafka cannot describe.
     if (is_fine(admin, api, error, group, faults) &&
         rd_kafka_ConsumerGroupDescription_state(description) != RD_KAFKA_CONSUMER_GROUP_STATE_DEAD) {
-      group.members = rd_kafka_ConsumerGroupDescription_member_count(description);
+      group.membership = membership_of(description, layout);
     }
   }
 }

@@ -14,7 +14,8 @@ std::vector<model::Group> read_listing(Admin& admin, const Event& event, model::
 
 // The group must outlive the call.
 AdminCall describe_group_call(const model::Group& group);
-void read_members(Admin& admin, const Event& event, model::Group& group, model::Faults& faults);
+void read_members(Admin& admin, const Event& event, const model::Layout& layout, model::Group& group,
+                  model::Faults& faults);
 
 AdminCall list_commits_call(const model::Group& group);
 void read_commits(Admin& admin, const Event& event, const model::Layout& layout, model::Group& group,

@@ -32,20 +32,37 @@ std::optional<std::int64_t> limit(std::string_view text) {
   return value >= 0 ? std::optional(value) : std::nullopt;
 }
 
+constexpr std::array setting_names{"retention.ms",         "retention.bytes",       "min.insync.replicas",
+                                   "cleanup.policy",       "remote.storage.enable", "local.retention.ms",
+                                   "local.retention.bytes"};
+
+std::optional<std::chrono::milliseconds> time_limit(std::string_view text) {
+  const auto number = limit(text);
+  return number ? std::optional(std::chrono::milliseconds(*number)) : std::nullopt;
+}
+
 model::TopicSettings settings_of(const rd_kafka_ConfigResource_t* resource) {
-  model::TopicSettings settings;
+  std::map<std::string_view, std::string_view> told;
   std::size_t count = 0;
   const rd_kafka_ConfigEntry_t** entries = rd_kafka_ConfigResource_configs(resource, &count);
   for (const rd_kafka_ConfigEntry_t* entry : std::span(entries, count)) {
-    if (rd_kafka_ConfigEntry_value(entry) == nullptr) continue;
-    const std::string_view name = rd_kafka_ConfigEntry_name(entry);
-    const std::string_view value = rd_kafka_ConfigEntry_value(entry);
-    const auto number = limit(value);
-    if (name == "retention.ms" && number) settings.retention = std::chrono::milliseconds(*number);
-    if (name == "retention.bytes") settings.retention_bytes = number;
-    if (name == "min.insync.replicas") settings.min_insync_replicas = number;
-    if (name == "cleanup.policy") settings.compacted = value.find("compact") != std::string_view::npos;
+    if (const char* value = rd_kafka_ConfigEntry_value(entry)) told[rd_kafka_ConfigEntry_name(entry)] = value;
   }
+  model::TopicSettings settings{.retention = time_limit(told["retention.ms"]),
+                                .retention_bytes = limit(told["retention.bytes"]),
+                                .min_insync_replicas = limit(told["min.insync.replicas"])};
+  if (const auto policy = told.find("cleanup.policy"); policy != told.end()) {
+    settings.compacted = policy->second.find("compact") != std::string_view::npos;
+    settings.deletes = policy->second.find("delete") != std::string_view::npos;
+  }
+  if (const auto tiered = told.find("remote.storage.enable"); tiered != told.end())
+    settings.tiered = tiered->second == "true";
+  // -2 stands for the whole log's limit.
+  const auto local = [&](const char* name, const char* whole) {
+    return told[told[name] == "-2" ? whole : name];
+  };
+  if (!limit(local("local.retention.bytes", "retention.bytes")))
+    settings.local_retention = time_limit(local("local.retention.ms", "retention.ms"));
   return settings;
 }
 
@@ -55,11 +72,9 @@ AdminCall describe_configs(std::span<const model::Topic> topics, model::BrokerId
             std::vector<rd_kafka_ConfigResource_t*> resources;
             for (const model::Topic& topic : topics) {
               resources.push_back(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic.name.c_str()));
-              // Naming the keys makes the reply a thirteenth of the size.
-              for (const char* key :
-                   {"retention.ms", "retention.bytes", "min.insync.replicas", "cleanup.policy"}) {
+              // Naming the keys makes the reply far smaller.
+              for (const char* key : setting_names)
                 rd_kafka_ConfigResource_set_config(resources.back(), key, "");
-              }
             }
             rd_kafka_DescribeConfigs(client, resources.data(), resources.size(), options, queue);
             rd_kafka_ConfigResource_destroy_array(resources.data(), resources.size());
@@ -101,7 +116,7 @@ rd_kafka_resp_err_t read_offsets(const Admin& admin, model::Layout& layout,
       const model::Topic& topic = layout.topic_of(partition);
       const auto partition_number = static_cast<std::int32_t>(partition - topic.first_partition);
       rd_kafka_topic_partition_list_add(list.get(), topic.name.c_str(), partition_number)->offset =
-          static_cast<std::int64_t>(edge);
+          timestamp_of(edge);
     }
     const rd_kafka_resp_err_t error =
         rd_kafka_offsets_for_times(admin.handle(), list.get(), admin.timeout_ms());

@@ -45,6 +45,23 @@ std::uint32_t Reader::array(std::size_t least_bytes) {
   return length;
 }
 
+std::uint32_t Reader::legacy_array(std::size_t least_bytes) {
+  const auto length = static_cast<std::uint32_t>(std::max(int32(), 0));
+  if (length > rest_.size() / least_bytes) throw Malformed("a length exceeds the reply");
+  return length;
+}
+
+std::vector<std::int32_t> Reader::int32s(std::uint32_t count) {
+  Reader numbers(raw(4 * std::size_t{count}));
+  std::vector<std::int32_t> values(count);
+  for (std::int32_t& value : values) value = numbers.int32();
+  return values;
+}
+
+void Reader::skip_strings(std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) string();
+}
+
 void Reader::end() {
   for (std::uint32_t fields = varint(); fields > 0; --fields) {
     varint();

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/failure.hpp"
 #include "model/types.hpp"
@@ -73,7 +74,12 @@ class Reader {
   std::string_view legacy_string();
   // A length is refused unless that many elements of `least_bytes` each have arrived.
   std::uint32_t array(std::size_t least_bytes = 1);
+  std::uint32_t legacy_array(std::size_t least_bytes = 1);
+  std::vector<std::int32_t> int32s(std::uint32_t count);
   void skip_int32s() { raw(4 * std::size_t{array(4)}); }
+  void skip_strings(std::size_t count);
+  // Opens a struct that may be null. One that is there needs its `end`.
+  bool is_present() { return int8() >= 0; }
   // Closes a struct, passing over its tagged fields.
   void end();
 

@@ -1,83 +1,54 @@
 #include "wire/describe_groups.hpp"
 
+#include "wire/group_members.hpp"
+
 namespace tidemark::wire {
 namespace {
 
-Request request_for(model::ApiKey api, Version version, const std::vector<std::string>& groups) {
-  // The flag asks for authorized operations.
-  return fixed_request(api, {version, version}, Writer().strings(groups).boolean(false).end());
+using model::ApiKey;
+using model::GroupType;
+
+std::pair<ApiKey, Version> request_of(GroupType type) {
+  if (type == GroupType::consumer) return {ApiKey::consumer_group_describe, 0};
+  if (type == GroupType::streams) return {ApiKey::streams_group_describe, 0};
+  if (type == GroupType::share) return {ApiKey::share_group_describe, 1};
+  return {ApiKey::describe_groups, 5};
 }
 
-GroupDescription description(std::string_view name, model::ErrorCode error, std::string_view state,
-                             std::size_t members) {
-  if (error != model::ErrorCode::none || state == "Dead") return {name, error, std::nullopt};
-  return {name, error, members};
-}
-
-void skip_strings(Reader& in, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) in.string();
-}
-
-void skip_assignment(Reader& in) {
-  in.structs([&] {
-    in.uuid();
-    in.string();
-    in.skip_int32s();
-  });
-  in.end();
-}
-
-void skip_consumer_member(Reader& in) {
-  skip_strings(in, 3);           // member id, instance id, rack
-  in.int32();                    // epoch
-  skip_strings(in, 2);           // client id, host
-  skip_strings(in, in.array());  // subscribed topics
-  in.string();                   // subscribed pattern
-  skip_assignment(in);
-  skip_assignment(in);  // target
+// Returns the group's epoch.
+std::optional<std::int32_t> read_members(GroupType type, Reader& in, model::MembershipBuilder& group) {
+  if (type == GroupType::classic) return read_classic_members(in, group);
+  const std::int32_t epoch = in.int32();
+  in.int32();  // assignment epoch
+  if (type == GroupType::consumer) read_consumer_members(in, group);
+  if (type == GroupType::streams) read_streams_members(in, group);
+  if (type == GroupType::share) read_share_members(in, group);
+  return epoch;
 }
 
 }  // namespace
 
-Request describe_groups_request(const std::vector<std::string>& groups) {
-  return request_for(model::ApiKey::describe_groups, 5, groups);
+Request describe_groups_request(GroupType type, const std::vector<std::string>& groups) {
+  const auto [api, version] = request_of(type);
+  // The flag asks for authorized operations.
+  return fixed_request(api, {version, version}, Writer().strings(groups).boolean(false).end());
 }
 
-std::vector<GroupDescription> read_describe_groups(const Reply& reply) {
+std::vector<GroupDescription> read_group_descriptions(GroupType type, const Reply& reply,
+                                                      const model::Layout& layout) {
   Reader in = reply.body();
   std::vector<GroupDescription> groups;
   in.int32();  // throttle time
   in.structs([&] {
     const model::ErrorCode error = in.error();
-    const std::string_view name = in.string();
+    if (type != GroupType::classic) in.string();  // error message
+    groups.push_back({in.string(), error});
     const std::string_view state = in.string();
-    skip_strings(in, 2);  // protocol type and name
-    // Member id, instance id, client id, host, and two blobs that only the protocol type can explain.
-    const std::size_t members = in.structs([&] { skip_strings(in, 6); });
+    model::MembershipBuilder members(layout);
+    const auto epoch = read_members(type, in, members);
     in.int32();  // authorized operations
-    groups.push_back(description(name, error, state, members));
-  });
-  return groups;
-}
-
-Request consumer_group_describe_request(const std::vector<std::string>& groups) {
-  return request_for(model::ApiKey::consumer_group_describe, 0, groups);
-}
-
-std::vector<GroupDescription> read_consumer_group_describe(const Reply& reply) {
-  Reader in = reply.body();
-  std::vector<GroupDescription> groups;
-  in.int32();  // throttle time
-  in.structs([&] {
-    const model::ErrorCode error = in.error();
-    in.string();  // error message
-    const std::string_view name = in.string();
-    const std::string_view state = in.string();
-    in.int64();   // group and assignment epochs
-    in.string();  // assignor
-    const std::size_t members = in.structs([&] { skip_consumer_member(in); });
-    in.int32();  // authorized operations
-    groups.push_back(description(name, error, state, members));
+    if (error == model::ErrorCode::none && state != "Dead")
+      groups.back().membership = std::move(members).finish(model::group_state(state), epoch);
   });
   return groups;
 }

@@ -1,9 +1,10 @@
-// DescribeGroups and ConsumerGroupDescribe: members, for the classic and the consumer protocol.
+// The four requests that describe groups, one for each type.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "model/membership.hpp"
 #include "wire/message.hpp"
 
 namespace tidemark::wire {
@@ -12,13 +13,14 @@ struct GroupDescription {
   std::string_view name;
   model::ErrorCode error{};
   // None for a group that is "Dead": one that is absent, or of a type that the request does not cover.
-  std::optional<std::size_t> members;
+  std::optional<model::Membership> membership;
 };
 
-Request describe_groups_request(const std::vector<std::string>& groups);
-std::vector<GroupDescription> read_describe_groups(const Reply& reply);
+inline constexpr std::array describable_types{model::GroupType::classic, model::GroupType::consumer,
+                                              model::GroupType::streams, model::GroupType::share};
 
-Request consumer_group_describe_request(const std::vector<std::string>& groups);
-std::vector<GroupDescription> read_consumer_group_describe(const Reply& reply);
+Request describe_groups_request(model::GroupType type, const std::vector<std::string>& groups);
+std::vector<GroupDescription> read_group_descriptions(model::GroupType type, const Reply& reply,
+                                                      const model::Layout& layout);
 
 }  // namespace tidemark::wire

@@ -19,19 +19,14 @@ void read_partition(Reader& in, model::LayoutBuilder& layout, std::vector<std::i
   layout.set_partition(partition_number, leader, replicas, in_sync_replicas);
 }
 
-}  // namespace
-
-Request metadata_request() {
-  Writer out;
-  out.null();                         // all topics
-  out.boolean(false);                 // allow auto topic creation
-  out.boolean(false).boolean(false);  // authorized operations, of the cluster and of topics
-  return fixed_request(model::ApiKey::metadata, {10, 10}, out.end());
+Request request_for(Writer& topics) {
+  topics.boolean(false);                 // allow auto topic creation
+  topics.boolean(false).boolean(false);  // authorized operations, of the cluster and of topics
+  return fixed_request(model::ApiKey::metadata, {10, 10}, topics.end());
 }
 
-model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_topic) {
-  Reader in = reply.body();
-  model::LayoutBuilder layout;
+// Reads up to the topics, and returns the cluster's id.
+std::string read_cluster(Reader& in, model::LayoutBuilder& layout) {
   in.int32();  // throttle time
   in.structs([&] {
     layout.add_broker(
@@ -40,7 +35,30 @@ model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_to
   });
   std::string cluster_id(in.string());
   in.int32();  // controller
+  return cluster_id;
+}
 
+}  // namespace
+
+Request metadata_request() { return request_for(Writer().null()); }
+
+Request metadata_request(std::string_view topic) {
+  const std::string no_id(sizeof(model::TopicId), '\0');
+  return request_for(Writer().array(1).raw(no_id).string(topic).end());
+}
+
+model::ErrorCode read_topic_error(const Reply& reply) {
+  Reader in = reply.body();
+  model::LayoutBuilder unused;
+  read_cluster(in, unused);
+  if (in.array() != 1) throw Malformed("it is not about the one topic that was named");
+  return in.error();
+}
+
+model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_topic) {
+  Reader in = reply.body();
+  model::LayoutBuilder layout;
+  std::string cluster_id = read_cluster(in, layout);
   std::vector<std::int32_t> replicas;
   in.structs([&] {
     in.error();  // a topic in error has no partitions

@@ -22,11 +22,11 @@ void expect_the_main_job(const Arguments& command, const std::string& plugin) {
   const Scrape scrape = exporter.wait_for("kafka_consumer_lag", of(group, topic), 2);
 
   EXPECT_EQ(scrape.value("kafka_producer_records_sent_total", {{"topic", topic}}), 3);
-  exporter.wait_for("tidemark_collector_success", {}, 6);
+  exporter.wait_for("tidemark_collector_success", {}, 8);
 }
 
 void expect_the_rules_and_dashboards(const fs::path& prefix) {
-  for (const auto& [directory, ending] : {std::pair{"alerts", ".rules.yml"}, {"dashboards", ".json"}}) {
+  for (const auto& [directory, ending] : {std::pair{"alerts", ".yml"}, {"dashboards", ".json"}}) {
     const auto files = source_files(directory, ending);
     const fs::path installed = prefix / "share/tidemark" / directory;
     EXPECT_EQ(std::distance(fs::directory_iterator(installed), {}), files.size());

@@ -1,4 +1,4 @@
-// The alerts, dashboards and runbooks' queries, on one run of the demo through all three of its scenarios.
+// The alerts, dashboards and runbooks' queries, on one run of the demo through all of its scenarios.
 #include <fmt/core.h>
 #include <re2/re2.h>
 
@@ -26,7 +26,8 @@ class Alerting : public testing::Test {
   static void TearDownTestSuite() { finished_demo().reset(); }
 
   void SetUp() override {
-    if (!finished_demo()) finished_demo() = std::make_unique<DemoRun>(Arguments{"lag", "errors", "drop"});
+    if (!finished_demo())
+      finished_demo() = std::make_unique<DemoRun>(Arguments{"lag", "delay", "errors", "drop"});
     Process& demo = finished_demo()->process();
     const auto has_finished = [&] { return demo.output().find("That was all") != std::string::npos; };
     std::ignore = eventually([&] { return !demo.is_running() || has_finished(); }, std::chrono::minutes(15));
@@ -46,13 +47,17 @@ TEST_F(Alerting, EachAlertAndThenItsRecoveryReachesTheWebhook) {
   const std::string lag =
       "KafkaHighConsumerLag consumergroup=todo-app-analytics-group kafka_cluster=todo-dev severity=critical "
       "team=todo topic=task.updated";
+  const std::string delay =
+      "KafkaLagToleranceExceeded consumergroup=todo-app-consumer-group kafka_cluster=todo-dev "
+      "severity=critical "
+      "team=todo topic=task.created";
   const std::string errors =
       "KafkaHighErrorRate application=todo-app client_id=todo-app-producer kafka_cluster=todo-dev "
       "severity=critical topic=task.created";
   const std::string drop = "KafkaLowThroughput kafka_cluster=todo-dev severity=warning topic=task.completed";
   EXPECT_THAT(matches(screen, "((?:FIRING|RESOLVED) Kafka.*)"),
-              ElementsAre("FIRING " + lag, "RESOLVED " + lag, "FIRING " + errors, "RESOLVED " + errors,
-                          "FIRING " + drop, "RESOLVED " + drop));
+              ElementsAre("FIRING " + lag, "RESOLVED " + lag, "FIRING " + delay, "RESOLVED " + delay,
+                          "FIRING " + errors, "RESOLVED " + errors, "FIRING " + drop, "RESOLVED " + drop));
   EXPECT_THAT(screen, HasSubstr("The durations are shortened"));
 }
 
@@ -72,7 +77,7 @@ TEST_F(Alerting, EveryRuleIsHealthyAndEveryAlertHasItsRunbook) {
                   ElementsAre("Meaning", "Impact", "Diagnosis", "Mitigation"));
     }
   }
-  EXPECT_EQ(alerts.size(), 8);
+  EXPECT_EQ(alerts.size(), 15);
 }
 
 TEST_F(Alerting, EveryPanelHasDataUnlessItIsEmptyWhenAllIsWell) {

@@ -1,5 +1,6 @@
 // The cluster side's values, against Kafka's own tools and against each other.
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <csignal>
 #include <sstream>
@@ -80,7 +81,7 @@ void expect_everything_as_in_kafkas_tools(Exporter& exporter) {
   const Scrape scrape = exporter.wait_for("kafka_topic_retention_seconds", {{"topic", scene.topic}}, 3600);
   expect_lag_as_in_kafkas_tool(scrape, scene);
   expect_size_as_in_kafkas_tool(exporter, scrape, scene);
-  EXPECT_EQ(exporter.scrape().value("tidemark_collector_success"), 6);
+  EXPECT_EQ(exporter.scrape().value("tidemark_collector_success"), 8);
 }
 
 TEST(Cluster, LagAndSizeEqualKafkasToolsInPlainText) {
@@ -101,10 +102,15 @@ std::vector<Series> still_facts(Exporter& exporter) {
   const Scrape scrape = exporter.wait_until("every family", [&](const Scrape& latest) {
     return latest.value("kafka_consumer_records_consumed_rate", of(scene.group, scene.topic)) &&
            latest.value("kafka_topic_size_bytes") && latest.value("kafka_topic_compacted") &&
-           latest.value("kafka_consumergroup_members") == 1;
+           latest.value("kafka_consumergroup_info", {{"state", "Stable"}}) == 1;
   });
   std::vector<Series> facts = scrape.all();
   std::erase_if(facts, [](const Series& series) { return !series.name.starts_with("kafka_"); });
+  // These depend on when the exporter looked.
+  for (Series& series : facts) {
+    if (RE2::PartialMatch(series.name, "(lag|uncertainty|stalled|margin)_seconds|rebalances"))
+      series.value = 0;
+  }
   return facts;
 }
 

@@ -114,6 +114,41 @@ TEST(Faults, AHungBrokerIsSkippedByTheLibrdkafkaSourceToo) {
   expect_a_hung_broker_to_be_skipped("librdkafka");
 }
 
+class Outage {
+ public:
+  explicit Outage(int broker) : broker_(broker) {
+    kafka().broker(broker).signal(SIGTERM);
+    kafka().broker(broker).wait();
+  }
+  ~Outage() { kafka().restart(broker_); }
+  Outage(const Outage&) = delete;
+  Outage& operator=(const Outage&) = delete;
+
+ private:
+  int broker_;
+};
+
+TEST(Faults, AStoppedBrokerLeavesPartitionsOfflineOrUnderTheirMinimumIsr) {
+  const std::string single = create_topic(3, 1, {{"min.insync.replicas", "2"}});
+  const std::string strict = create_topic(2, 3, {{"min.insync.replicas", "3"}});
+  const std::string sturdy = create_topic(2, 3, {{"min.insync.replicas", "2"}});
+  Exporter exporter({kafka().server_flag(), "--topic.filter=" + single + "|" + strict + "|" + sturdy});
+  const std::string offline = "kafka_topic_offline_partitions";
+  const std::string under_min_isr = "kafka_topic_under_min_isr_partitions";
+  exporter.wait_for(under_min_isr, {}, 0);
+  {
+    const Outage outage(3);
+
+    const Scrape scrape = exporter.wait_for(under_min_isr, {}, 3);
+
+    EXPECT_EQ(scrape.value(offline), 1);
+    EXPECT_EQ(scrape.value(offline, {{"topic", single}}), 1);
+    EXPECT_EQ(scrape.value(under_min_isr, {{"topic", strict}}), 2);
+    EXPECT_EQ(scrape.value(under_min_isr, {{"topic", sturdy}}), 0);
+  }
+  EXPECT_EQ(exporter.wait_for(under_min_isr, {}, 0).value(offline), 0);
+}
+
 TEST(Faults, SigtermDoesNotWaitForAHungBroker) {
   const std::uint16_t port = free_port();
   const Socket never_answers = Socket::listen_on(port);

@@ -1,9 +1,6 @@
 // Situations that break other monitors' lag, with each source.
-#include "broker/pool.hpp"
 #include "support/detour.hpp"
 #include "support/scene.hpp"
-#include "wire/find_coordinator.hpp"
-#include "wire/metadata.hpp"
 
 namespace tidemark::test {
 namespace {
@@ -53,6 +50,7 @@ TEST_P(Lag, IsUnknownWithoutACommit) {
   EXPECT_EQ(scrape.value("kafka_consumer_lag", of(group, topic, 2)), absent);
   EXPECT_EQ(scrape.value("kafka_consumergroup_lag", of(group, topic, 2)), -1);
   EXPECT_EQ(scrape.value("kafka_consumergroup_lag_sum", of(group, topic)), 43);
+  EXPECT_EQ(scrape.value("kafka_consumergroup_unknown_partitions", of(group, topic)), 1);
   EXPECT_EQ(scrape.value("kafka_consumergroup_current_offset_sum", of(group, topic)), 49 + 8 - 1);
 }
 
@@ -79,6 +77,9 @@ TEST_P(Lag, LeavesOutDeletedRecords) {
 
   EXPECT_EQ(scrape.value("kafka_consumer_lag", of(group, topic)), 0);
   EXPECT_EQ(scrape.value("kafka_consumergroup_lag", of(group, topic)), 60);
+  EXPECT_EQ(scrape.value("kafka_consumergroup_lost_records", of(group, topic)), 60);
+  EXPECT_EQ(scrape.value("kafka_consumergroup_lag_seconds", of(group, topic)), 0);
+  EXPECT_EQ(scrape.value("tidemark_lag_lookups_total"), 0);
   EXPECT_EQ(success(scrape, "offsets"), 1);
 }
 
@@ -105,7 +106,10 @@ TEST_P(Lag, StaysOnATopicThatTheGroupHasLeft) {
 
   produce(old_topic, 0, 30);
 
-  EXPECT_EQ(exporter.after_cycles().value("kafka_consumer_lag", of(group, old_topic)), 30);
+  const Scrape scrape = exporter.after_cycles();
+  EXPECT_EQ(scrape.value("kafka_consumer_lag", of(group, old_topic)), 30);
+  EXPECT_EQ(scrape.value("kafka_consumergroup_unassigned_partitions", of(group, old_topic)), 1);
+  EXPECT_EQ(scrape.value("kafka_consumergroup_unassigned_partitions", of(group, new_topic)), 0);
 }
 
 TEST_P(Lag, HasNoGapWhileMembersComeAndGo) {
@@ -116,6 +120,7 @@ TEST_P(Lag, HasNoGapWhileMembersComeAndGo) {
   const auto until_members = [&](int count) {
     exporter.wait_until("members", [&](const Scrape& scrape) {
       EXPECT_EQ(scrape.find("kafka_consumer_lag", of(group, topic)).size(), 2);
+      EXPECT_EQ(scrape.value("kafka_consumergroup_lag_seconds", of(group, topic)), 0);
       return scrape.value("kafka_consumergroup_members", {{"consumergroup", group}}) == count;
     });
   };
@@ -161,107 +166,6 @@ TEST_P(Lag, IsAskedForWhenADeclaredGroupIsNotListed) {
   const Scrape scrape = exporter.wait_for("kafka_consumer_lag", of(declared, topic), 7);
 
   EXPECT_EQ(scrape.value("kafka_consumer_lag", of(undeclared, topic)), absent);
-}
-
-TEST(Groups, OfBothProtocolsHaveTheirMembers) {
-  const std::string topic = create_topic(2);
-  produce(topic, 0, 10);
-  const std::string classic = unique_name("classic");
-  const std::string modern = unique_name("modern");
-  const Consumer first(classic, topic);
-  const Consumer second(classic, topic);
-  const Process java(kafka().tool("consumer.ConsoleConsumer") +
-                     Arguments{"--topic", topic, "--group", modern, "--from-beginning", "--command-property",
-                               "group.protocol=consumer", "--command-property",
-                               "auto.commit.interval.ms=200"});
-  Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic});
-
-  exporter.wait_for("kafka_consumergroup_current_offset", of(modern, topic, 0), 10);
-  const Scrape scrape = exporter.wait_for("kafka_consumergroup_members", {{"consumergroup", classic}}, 2);
-
-  EXPECT_EQ(scrape.value("kafka_consumergroup_members", {{"consumergroup", modern}}), 1);
-  EXPECT_THAT(scrape.value("tidemark_kafka_requests_total", {{"api", "ConsumerGroupDescribe"}}),
-              Optional(Gt(0)));
-}
-
-// Joins as a Kafka Connect worker does, with an assignment that is not a consumer's.
-void join_as_connect_worker(const std::string& group) {
-  broker::Pool pool({.bootstrap = {{"127.0.0.1", kafka().port(Listener::plaintext)}}}, [](model::ApiKey) {},
-                    {});
-  pool.set_brokers(wire::read_metadata(*pool.ask_any(wire::metadata_request()).front(), [](auto) {
-                     return false;
-                   }).brokers);
-  const model::BrokerId coordinator =
-      wire::read_find_coordinator(*pool.ask_any(wire::find_coordinator_request({group})).front(), group)
-          .front()
-          .broker;
-  const auto ask = [&](std::int16_t api, wire::Version version, wire::Writer& body) {
-    return *pool.exchange({{coordinator, wire::fixed_request(model::ApiKey{api}, {version, version}, body)}})
-                .front();
-  };
-  const std::string opaque("\x00\x02\x7f\xff\xff\xff not partitions", 21);
-
-  const wire::Reply joined = ask(11, 6,
-                                 wire::Writer()
-                                     .string(group)
-                                     .int32(300'000)
-                                     .int32(300'000)
-                                     .string("")
-                                     .string("worker-1")
-                                     .string("connect")
-                                     .array(1)
-                                     .string("sessioned")
-                                     .string(opaque)
-                                     .end()
-                                     .end());
-  wire::Reader in = joined.body();
-  in.int32();  // throttle time
-  ASSERT_EQ(in.error(), model::ErrorCode::none);
-  const std::int32_t generation = in.int32();
-  in.string();  // protocol
-  const std::string_view member = in.string();
-  ask(14, 4,
-      wire::Writer()
-          .string(group)
-          .int32(generation)
-          .string(member)
-          .string("worker-1")
-          .array(1)
-          .string(member)
-          .string(opaque)
-          .end()
-          .end());
-}
-
-TEST(Groups, OfConnectWorkersAreCountedAndNotMisread) {
-  const std::string topic = create_topic();
-  const std::string ordinary = group_at(topic, {{0, 0}});
-  const std::string workers = unique_name("connect");
-  join_as_connect_worker(workers);
-
-  const Scrape scrape = Exporter({kafka().server_flag()})
-                            .wait_for("kafka_consumergroup_members", {{"consumergroup", workers}}, 1);
-
-  EXPECT_EQ(occurrences(scrape.text(), workers), 1);
-  EXPECT_EQ(scrape.value("kafka_consumer_lag", of(ordinary, topic)), 0);
-  EXPECT_EQ(success(scrape, "groups"), 1);
-}
-
-TEST(Groups, WithAnyBytesInTheirNamesGiveAValidScrape) {
-  const std::string topic = create_topic();
-  const std::vector<std::string> plain = {"quote\"",    "back\\slash", "new\nline",
-                                          "new\\nline", "grüße 日本",  "{a=\"b\"} 1"};
-  commit(plain, topic, {{0, 0}});
-  commit({"bad\xff"}, topic, {{0, 0}});
-
-  const Scrape scrape = Exporter({kafka().server_flag(), "--topic.filter=" + topic})
-                            .wait_until("seven groups", [](const Scrape& latest) {
-                              return latest.find("kafka_consumer_lag").size() == 7;
-                            });
-
-  for (const std::string& group : plain)
-    EXPECT_EQ(scrape.value("kafka_consumer_lag", of(group, topic)), 0) << group;
-  EXPECT_THAT(promtool_findings(scrape), Not(HasSubstr("error")));
 }
 
 }  // namespace

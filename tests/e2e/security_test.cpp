@@ -115,7 +115,7 @@ TEST(Connecting, OnTheSystemsLibrdkafkaScramCostsAtMostTheSettings) {
                       : success(latest, "settings") == 1;
   });
 
-  EXPECT_EQ(scrape.value("tidemark_collector_success"), is_too_old ? 5 : 6);
+  EXPECT_EQ(scrape.value("tidemark_collector_success"), is_too_old ? 7 : 8);
   EXPECT_EQ(scrape.value("kafka_topic_size_bytes"), 0);
   EXPECT_EQ(
       occurrences(

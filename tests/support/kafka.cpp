@@ -119,9 +119,23 @@ Arguments Kafka::login_flags(const std::string& user, const std::string& mechani
           std::string("sasl.password=") + password};
 }
 
-Arguments Kafka::tool(const std::string& name) const {
+void Kafka::restart(int broker) {
+  // Or it would have to wait for its old session to expire.
+  must_run({source_path("scripts/kafka.sh"), "tool", "org.apache.kafka.tools.ClusterTool", "unregister",
+            "--bootstrap-server", address(), "--id", std::to_string(broker)});
+  brokers_.at(static_cast<std::size_t>(broker - 1)) = std::make_unique<Process>(
+      Arguments{source_path("scripts/kafka.sh"), "broker", dir_.path(std::to_string(broker))});
+  await("the broker to return", [&] {
+    const std::string listing = must_run({"kcat", "-b", address(), "-L"});
+    return listing.find(" 3 brokers") != std::string::npos &&
+           listing.find("leader -1") == std::string::npos &&
+           must_run(tool("TopicCommand") + Arguments{"--describe", "--under-replicated-partitions"}).empty();
+  });
+}
+
+Arguments Kafka::tool(const std::string& name, const std::string& server) {
   return {source_path("scripts/kafka.sh"), "tool", "org.apache.kafka.tools." + name, "--bootstrap-server",
-          address()};
+          server};
 }
 
 }  // namespace tidemark::test

@@ -43,8 +43,11 @@ class Kafka {
                                       const std::string& mechanism = "SCRAM-SHA-512") const;
 
   // The command line of one of Kafka's tools, by its class below org.apache.kafka.tools.
-  [[nodiscard]] Arguments tool(const std::string& name) const;
+  [[nodiscard]] static Arguments tool(const std::string& name, const std::string& server);
+  [[nodiscard]] Arguments tool(const std::string& name) const { return tool(name, address()); }
   Process& broker(int number) { return *brokers_.at(static_cast<std::size_t>(number - 1)); }
+  // For one that has been stopped. It returns when every replica is in sync again.
+  void restart(int broker);
 
  private:
   Kafka();

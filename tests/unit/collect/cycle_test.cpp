@@ -11,6 +11,7 @@ namespace {
 using model::BrokerId;
 using model::Faults;
 using model::Group;
+using model::Need;
 
 class ScriptedSource final : public Source {
  public:
@@ -27,7 +28,8 @@ class ScriptedSource final : public Source {
   void find_coordinators(std::span<Group> groups, Faults& /*faults*/) override {
     for (Group& group : groups) group.coordinator = group.coordinator.value_or(BrokerId{9});
   }
-  void read_members(std::span<Group> /*groups*/, Faults& /*faults*/) override {
+  void read_members(const model::Layout& /*layout*/, std::span<Group> /*groups*/,
+                    Faults& /*faults*/) override {
     steps.emplace_back("members");
   }
   void read_commits(const model::Layout& /*layout*/, std::span<Group> /*groups*/,
@@ -37,10 +39,12 @@ class ScriptedSource final : public Source {
   }
   void read_offsets(model::Layout& /*layout*/, const PartitionsByLeader& /*partitions*/, model::LogEdge edge,
                     Faults& /*faults*/) override {
-    steps.emplace_back(edge == model::LogEdge::end ? "ends" : "starts");
+    steps.emplace_back(std::array{"ends", "starts", "stable"}.at(static_cast<std::size_t>(edge)));
   }
+  void read_share_lags(const model::Layout& /*layout*/, std::span<Group> /*groups*/,
+                       Faults& /*faults*/) override {}
+  bool may_have_transactions(const model::Layout& /*layout*/, Faults& /*faults*/) override { return true; }
   [[nodiscard]] bool is_up(BrokerId /*broker*/) const override { return up_; }
-  void wait_until(model::Instant /*time*/) override {}
 
  private:
   bool up_ = true;
@@ -53,28 +57,30 @@ class Cycle : public testing::Test {
   }
 
   ScriptedSource source;
-  Options options{.needs = {true, true, true, true, true}};
+  Options options{.needs = {Need::groups, Need::members, Need::commits, Need::high_watermarks,
+                            Need::log_starts, Need::last_stable_offsets}};
   Monitor monitor{{}};
 };
 
-TEST_F(Cycle, ReadsCommitsBeforeEndsAndEndsBeforeStarts) {
+TEST_F(Cycle, ReadsCommitsBeforeEndsAndEndsBeforeTheOtherOffsets) {
   groups();
-  EXPECT_THAT(source.steps, testing::ElementsAre("members", "commits", "ends", "starts"));
+  EXPECT_THAT(source.steps, testing::ElementsAre("members", "commits", "ends", "starts", "stable"));
 }
 
 TEST_F(Cycle, ReadsCommitsAgainAfterWaitingForALostBroker) {
   source.loses_broker_during_commits = true;
   groups();
-  EXPECT_THAT(source.steps, testing::ElementsAre("members", "commits", "commits", "ends", "starts"));
+  EXPECT_THAT(source.steps,
+              testing::ElementsAre("members", "commits", "commits", "ends", "starts", "stable"));
 }
 
 TEST_F(Cycle, AGroupThatTwoBrokersListComesOnceWithItsCoordinatorLookedUp) {
-  source.listing = {{.name = "moving", .coordinator = BrokerId{1}, .members = 0},
+  source.listing = {{.name = "moving", .coordinator = BrokerId{1}, .membership = model::Membership{}},
                     {.name = "moving", .coordinator = BrokerId{2}}};
   const std::vector<Group> seen = groups();
   ASSERT_EQ(seen.size(), 1);
   EXPECT_EQ(seen[0].coordinator, BrokerId{9});
-  EXPECT_EQ(seen[0].members, std::nullopt);
+  EXPECT_FALSE(seen[0].membership);
   EXPECT_EQ(monitor.health().visible_groups, 1);
 }
 

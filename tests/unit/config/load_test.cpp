@@ -84,7 +84,7 @@ TEST_F(Load, AGroupTakesTheEntryWithItsNameOrElseTheFirstThatMatchesItWhole) {
     groups = [{match = "backup|backup-.*", max_lag_time = "1h"}, {match = ".*-eu", Alert = false},
               {name = "backup-eu", max_lag = 0, labels = {Team = "todo", tier = 1}}]
     topics = [{name = "orders", expected_rate = 2.5}, {name = "other"}])");
-  const auto& of = config.policies.of_group;
+  const auto& of = config.cluster.policies.of_group;
   ASSERT_TRUE(of("backup-eu") && of("backup-x-eu") && of("billing-eu"));
   EXPECT_EQ(of("backup-eu")->max_lag, 0);
   EXPECT_EQ(of("backup-eu")->max_lag_time, std::nullopt);
@@ -94,7 +94,37 @@ TEST_F(Load, AGroupTakesTheEntryWithItsNameOrElseTheFirstThatMatchesItWhole) {
   EXPECT_FALSE(of("billing-eu")->alert);
   EXPECT_EQ(of("my-backup-1"), nullptr);
   EXPECT_THAT(config.cluster.declared_groups, ElementsAre("backup-eu"));
-  EXPECT_THAT(config.policies.expected_rates, ElementsAre(testing::Pair("orders", 2.5)));
+  EXPECT_THAT(config.cluster.policies.expected_rates, ElementsAre(testing::Pair("orders", 2.5)));
+}
+
+TEST_F(Load, TimeLagHasItsBudgetAndAllowances) {
+  const model::TimeLagRules by_default = with({}).cluster.time_lag;
+  EXPECT_EQ(by_default.budget.rounds, 5);
+  EXPECT_EQ(by_default.budget.look_ups, 2000);
+  EXPECT_EQ(by_default.floor_window, 10min);
+  EXPECT_EQ(by_default.marker_allowance, std::nullopt);
+  EXPECT_FALSE(by_default.may_read_remote);
+
+  const Config config = from(R"(
+    kafka.server = "k"
+    lag = {max_rounds = 2, max_lookups = 0, tiered_storage = "Read", marker_allowance = 0}
+    topics = [{name = "orders", marker_allowance = 3}])");
+  EXPECT_EQ(config.cluster.time_lag.budget.rounds, 2);
+  EXPECT_EQ(config.cluster.time_lag.budget.look_ups, 0);
+  EXPECT_EQ(config.cluster.time_lag.marker_allowance, 0);
+  EXPECT_TRUE(config.cluster.time_lag.may_read_remote);
+  EXPECT_THAT(config.cluster.policies.marker_allowances, ElementsAre(testing::Pair("orders", 3)));
+}
+
+TEST_F(Load, AFamilyThatIsOffByDefaultComesWhenItIsNamed) {
+  const auto has_owners = [](const Arguments& flags) {
+    return with(flags).families.has(metrics::Family::partition_owner);
+  };
+  EXPECT_FALSE(has_owners({}));
+  EXPECT_FALSE(has_owners({"--metrics.enable=kafka_consumer_lag_seconds"}));
+  EXPECT_TRUE(has_owners({"--metrics.enable=owner"}));
+  EXPECT_TRUE(has_owners({"--metrics.include=owner"}));
+  EXPECT_FALSE(has_owners({"--metrics.enable=owner", "--metrics.exclude=owner"}));
 }
 
 TEST_F(Load, VerifiesCertificatesAndHostsByDefault) {
@@ -112,6 +142,9 @@ TEST_F(Load, AWrongFlagIsNamed) {
       {{"--collect.source=jmx"}, "--collect.source: \"jmx\" is not one of native, librdkafka"},
       {{"--topic.filter=(a"}, "--topic.filter: not an RE2 regular expression: missing ): (a"},
       {{"--metrics.include=kafka_lagg"}, "--metrics.include: it matches no family's name"},
+      {{"--metrics.enable=owners"}, "--metrics.enable: it matches no family's name"},
+      {{"--lag.marker-allowance=-1"}, "--lag.marker-allowance: \"-1\" is not a whole number"},
+      {{"--lag.tiered-storage=yes"}, "--lag.tiered-storage: \"yes\" is not one of avoid, read"},
       {{"--kafka.server=k:99999"}, "--kafka.server: \"k:99999\" is not HOST:PORT"},
       {{"--kafka.server=SSL://k:1"}, "the protocol is the property security.protocol"},
       {{"--web.listen-address=9308"}, "--web.listen-address: \"9308\" is not HOST:PORT or :PORT"},

@@ -7,6 +7,7 @@
 
 #include "model/api.hpp"
 #include "model/health.hpp"
+#include "model/membership.hpp"
 #include "support/files.hpp"
 
 namespace tidemark::metrics {
@@ -49,11 +50,19 @@ TEST(Catalogue, TheReferenceListsEveryApiAndCollector) {
   }
 }
 
+TEST(Catalogue, TheReferenceListsEveryTypeAndStateOfAGroup) {
+  for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(model::GroupType::other); ++i)
+    EXPECT_THAT(reference(), testing::HasSubstr(fmt::format("`{}`", name(model::GroupType{i}))));
+  for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(model::GroupState::unknown); ++i)
+    EXPECT_THAT(reference(), testing::HasSubstr(fmt::format("`{}`", name(model::GroupState{i}))));
+}
+
 TEST(Selection, NeedsOnlyWhatItsFamiliesDo) {
   const model::Needs needs =
-      Selection([](std::string_view name) { return name == "kafka_consumergroup_lag"; }).needs();
-  EXPECT_TRUE(needs.groups && needs.commits && needs.high_watermarks);
-  EXPECT_FALSE(needs.members || needs.log_starts || needs.sizes || needs.settings);
+      Selection([](const Definition& entry) { return entry.name == "kafka_consumergroup_lag"; }).needs();
+  using enum model::Need;
+  for (const auto need : {groups, commits, high_watermarks}) EXPECT_TRUE(needs.has(need));
+  for (const auto need : {members, log_starts, time_lag, sizes, settings}) EXPECT_FALSE(needs.has(need));
 }
 
 }  // namespace

@@ -20,17 +20,34 @@ using model::Measure;
 
 constexpr model::Instant start{1h};
 
+model::Policies policies() {
+  static const model::GroupPolicy billing{5000, 1500ms, true, {{"team", "pay\"ments"}}};
+  return {[](std::string_view group) { return group == "billing" ? &billing : nullptr; }, {{"orders", 2.5}}};
+}
+
 // Only partition 0 has a commit. Partition 2 has no leader if it has no end.
 std::shared_ptr<const model::Snapshot> snapshot_of(const std::string& cluster,
                                                    std::optional<model::Offset> third_end = 0,
-                                                   const model::Rules& rules = {}) {
+                                                   std::size_t max_group_partitions = 100) {
+  const model::Rules rules{.max_group_partitions = max_group_partitions,
+                           .needs = Selection().needs(),
+                           .policies = policies(),
+                           .time_lag = {.floor_window = 8s}};
   model::History history;
-  advance(history, test::orders(start, {100, 0, third_end}, {{0, 40}}), rules, start);
+  advance(history, test::orders(start - 2s, {0, 0, third_end}, {{0, 0}}), rules, start);
+  for (auto elapsed = 0s; elapsed < 10s; elapsed += 2s)
+    advance(history, test::orders(start + elapsed, {100, 0, third_end}, {{0, 40}}), rules, start);
   model::Observation observation = test::orders(start + 10s, {150, 7, third_end}, {{0, 45}});
+  for (model::Partition& partition : observation.layout.partitions) partition.last_stable = 140;
+  observation.groups.push_back({.name = "mail",
+                                .type = model::GroupType::share,
+                                .coordinator = model::BrokerId{1},
+                                .membership = model::Membership{},
+                                .share_lags = {{1, 6}}});
   observation.sizes = std::make_shared<model::Survey<model::TopicSize>>(
       model::Survey<model::TopicSize>{start, {{"orders", {{1}, {4096, 8192}}}}});
   observation.settings = std::make_shared<model::Survey<model::TopicSettings>>(
-      model::Survey<model::TopicSettings>{start, {{"orders", {{1}, {1500ms, 1'000'000, 2, true}}}}});
+      model::Survey<model::TopicSettings>{start, {{"orders", {{1}, {60'500ms, 1'000'000, 2, true, true}}}}});
   model::Snapshot snapshot = advance(history, observation, rules, start + 10s);
   snapshot.cluster = cluster;
   return std::make_shared<const model::Snapshot>(std::move(snapshot));
@@ -46,6 +63,7 @@ LiveFacts live_facts() {
        1,
        1,
        {{model::Collector::metadata, {true, 250ms, std::chrono::system_clock::time_point(1'700'000'100s)}}},
+       17,
        {{"Metadata", 2}},
        {{{"OffsetFetch", "NOT_COORDINATOR"}, 1}}}};
   facts.clients_cluster = "production";
@@ -63,11 +81,6 @@ LiveFacts live_facts() {
                    .instances = {{{client, "producer", "plugin"}, 2}},
                    .reports = {{"accepted", 12}}};
   return facts;
-}
-
-model::Policies policies() {
-  static const model::GroupPolicy billing{5000, 1500ms, true, {{"team", "pay\"ments"}}};
-  return {[](std::string_view group) { return group == "billing" ? &billing : nullptr; }, {{"orders", 2.5}}};
 }
 
 std::string joined(const Pieces& pieces) {
@@ -122,7 +135,7 @@ TEST(Scraper, KeepsAFamilyTogetherAcrossClusters) {
 }
 
 TEST(Scraper, CountsTheSeriesOfAGroupOverTheLimit) {
-  const test::Scrape capped = scrape({snapshot_of("production", 0, {.max_group_partitions = 2})});
+  const test::Scrape capped = scrape({snapshot_of("production", 0, 2)});
   EXPECT_EQ(capped.value("kafka_consumergroup_lag"), std::nullopt);
   EXPECT_EQ(capped.value("tidemark_series_dropped", {{"family", "kafka_consumergroup_lag"}}), 3);
   EXPECT_EQ(capped.value("tidemark_series_dropped", {{"family", "kafka_consumer_lag"}}), 1);
@@ -136,6 +149,15 @@ TEST(Scraper, RendersASnapshotOnceAndJoinsTheTwoPartsAsOneGzipMember) {
   EXPECT_EQ(scraper.scrape(live_facts(), snapshots, true).at(2), first.at(2));
   EXPECT_NE(scraper.scrape(live_facts(), {snapshot_of("production")}, true).at(2), first.at(2));
   EXPECT_EQ(test::must_run({"gzip", "-d"}, joined(first)), scrape(snapshots).text());
+}
+
+TEST(Scraper, ATopicWithoutACommitHasNoneOfKafkaExportersGroupSeries) {
+  model::History history;
+  const test::Scrape owned = scrape(
+      {std::make_shared<const model::Snapshot>(advance(history, test::orders(start, {5}), {}, start))});
+  EXPECT_EQ(owned.value("kafka_consumergroup_unknown_partitions"), 1);
+  for (const char* family : {"current_offset", "current_offset_sum", "lag", "lag_sum"})
+    EXPECT_EQ(owned.value(std::string("kafka_consumergroup_") + family), std::nullopt) << family;
 }
 
 TEST(TextWriter, GivesTheSameTextAsPrometheusCpp) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "model/lag.hpp"
+#include "model/topic_health.hpp"
 #include "support/observations.hpp"
 
 namespace tidemark::model {
@@ -88,6 +89,40 @@ TEST_F(Advance, ARewindAFirstCommitAndACommitPastTheEndAddNothing) {
   next(orders(start, {9000, 9000, 9000}, {{0, 8000}, {2, 10}}));
   EXPECT_EQ(consumed(orders(start + 10s, {9000, 9000, 9000}, {{0, 100}, {1, 7000}, {2, 1'000'000}})), 0);
   EXPECT_EQ(consumed(orders(start + 20s, {9000, 9000, 9000}, {{0, 300}, {1, 7000}, {2, 9000}})), 10);
+}
+
+TEST_F(Advance, ARewindOfSeveralPartitionsCountsOnceAndANewTopicIsNone) {
+  next(orders(start, {90, 90}, {{0, 80}, {1, 80}}));
+  EXPECT_EQ(next(orders(start + 5s, {90, 90}, {{0, 10}, {1, 10}})).groups.at(0).rewinds, 1);
+  EXPECT_EQ(next(orders(start + 10s, {5, 5}, {{0, 1}, {1, 1}}, 2)).groups.at(0).rewinds, 1);
+}
+
+TEST_F(Advance, ATopicThatIsOwnedAndHasNoCommitYetHasOnlyUnknownPartitions) {
+  const Snapshot snapshot = next(orders(start, {10, 10, 10}));
+  const Subscription& subscription = snapshot.subscriptions.at(0);
+  EXPECT_EQ(unknown_partitions(snapshot, subscription), 3);
+  EXPECT_EQ(unassigned_partitions(snapshot, subscription), 2);
+  EXPECT_EQ(backlog(snapshot, subscription), unknown);
+  EXPECT_EQ(subscription.lost_records, unknown);
+}
+
+TEST(TopicHealth, APartitionNeedsALeaderAndNoMoreReplicasThanItHas) {
+  const BrokerId leader{1};
+  const std::vector<Partition> partitions{{.leader = leader, .replicas = 3, .in_sync_replicas = 2},
+                                          {.leader = leader, .replicas = 3, .in_sync_replicas = 1},
+                                          {.leader = leader, .replicas = 1, .in_sync_replicas = 1},
+                                          {.replicas = 1, .in_sync_replicas = 1}};
+  EXPECT_EQ(offline_partitions(partitions), 1);
+  EXPECT_EQ(under_min_isr_partitions(partitions, {.min_insync_replicas = 2}), 2);
+  EXPECT_EQ(under_min_isr_partitions(partitions, {}), unknown);
+}
+
+TEST(TopicHealth, TrafficBetweenTheTwoReadingsIsNoOpenTransaction) {
+  std::vector<Partition> partitions{{.high_watermark = 100, .last_stable = 130},
+                                    {.high_watermark = 100, .last_stable = 90}};
+  EXPECT_EQ(open_transaction_records(partitions), 10);
+  partitions.emplace_back();
+  EXPECT_EQ(open_transaction_records(partitions), unknown);
 }
 
 TEST_F(Advance, AFailedListingIsNotADeletion) {

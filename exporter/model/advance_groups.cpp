@@ -1,0 +1,156 @@
+// Groups' subscriptions, and what takes two cycles to see: rates, stalls, rewinds and rebalances.
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "model/lag.hpp"
+#include "model/sorted.hpp"
+#include "model/step.hpp"
+
+namespace tidemark::model {
+namespace {
+
+// How long a group is remembered while listings fail. A failed listing is not a deletion.
+constexpr auto unlisted_group_lifetime = std::chrono::minutes(15);
+
+// Appends the commits of the group added last, with a subscription for each topic that it reads.
+void add_subscriptions(Snapshot& snapshot, std::vector<Commit>& commits) {
+  sort_unique(commits, &Commit::partition);
+  const auto& membership = snapshot.groups.back().membership;
+  std::span<const Ownership> owners;
+  if (membership && membership->assignment) owners = membership->assignment->owners;
+
+  const auto count = static_cast<Index>(snapshot.layout.partitions.size());
+  auto commit = commits.begin();
+  auto owner = owners.begin();
+  while (commit != commits.end() || owner != owners.end()) {
+    const Topic& topic =
+        snapshot.layout.topic_of(std::min(commit != commits.end() ? commit->partition : count,
+                                          owner != owners.end() ? owner->partition : count));
+    const Index next_topic = topic.first_partition + topic.partition_count;
+    const auto last = std::ranges::lower_bound(commit, commits.end(), next_topic, {}, &Commit::partition);
+    snapshot.subscriptions.push_back({.group = static_cast<Index>(snapshot.groups.size() - 1),
+                                      .topic = static_cast<Index>(&topic - snapshot.layout.topics.data()),
+                                      .first_commit = static_cast<Index>(snapshot.commits.size()),
+                                      .commit_count = static_cast<Index>(last - commit)});
+    snapshot.commits.insert(snapshot.commits.end(), commit, last);
+    commit = last;
+    owner = std::ranges::lower_bound(owner, owners.end(), next_topic, {}, &Ownership::partition);
+  }
+}
+
+double growth(std::optional<Offset> before, Offset now) {
+  return static_cast<double>(std::max<Offset>(now - before.value_or(now), 0));
+}
+
+// Returns whether a commit has moved back. A first commit, a rewind and a commit past the end say nothing of
+// how much was read, and add nothing to the rate.
+bool advance_commits(const Step& step, Subscription& subscription, SubscriptionHistory& known) {
+  const Layout& layout = step.snapshot.layout;
+  const Topic& topic = layout.topics[subscription.topic];
+  const Offset marker_allowance = step.snapshot.topics[subscription.topic].marker_allowance;
+  const Instant at = step.observation.commits_at;
+  auto earlier = std::exchange(known.partitions, std::vector<CommitHistory>(topic.partition_count));
+  earlier.resize(topic.partition_count);
+
+  double consumed = 0;
+  double produced = 0;
+  bool has_rewound = false;
+  for (const Commit& commit : step.snapshot.commits_of(subscription)) {
+    const Partition& partition = layout.partitions[commit.partition];
+    if (is_past_the_end(commit.offset, partition)) continue;
+    const Index number = commit.partition - topic.first_partition;
+    CommitHistory& state = known.partitions[number] = earlier[number];
+    consumed += growth(state.committed, commit.offset);
+    has_rewound |= commit.offset < state.committed;
+    if (std::exchange(state.committed, commit.offset) != commit.offset) state.stalled_since.reset();
+    if (const auto end = partition.high_watermark) produced += growth(std::exchange(state.end, end), *end);
+
+    const auto record = oldest_record(commit.offset, partition, marker_allowance);
+    if (!record) continue;
+    state.stalled_since =
+        record == partition.high_watermark ? std::optional<Instant>() : state.stalled_since.value_or(at);
+    subscription.stalled_seconds =
+        std::max(subscription.stalled_seconds.value_or(0), in_seconds(at - state.stalled_since.value_or(at)));
+  }
+  known.consumed.add(at, consumed, step.rules.rate_window);
+  known.produced.add(step.observation.offsets_at, produced, step.rules.rate_window);
+  subscription.consumed_per_second = known.consumed.rate(step.rules.rate_window);
+  subscription.produced_per_second = known.produced.rate(step.rules.rate_window);
+  return has_rewound;
+}
+
+// Against the log start of the cycle before. This cycle's was read after the commit, and Kafka Streams moves
+// both within that time.
+std::optional<Offset> lost_records(const Step& step, const Subscription& subscription) {
+  const Layout& layout = step.snapshot.layout;
+  Offset sum = 0;
+  for (const Commit& commit : step.snapshot.commits_of(subscription)) {
+    const auto start = layout.partitions[commit.partition].log_start;
+    if (!start) return std::nullopt;
+    const Index number = commit.partition - layout.topics[subscription.topic].first_partition;
+    const Offset earlier_start = step.topics[subscription.topic]->earlier_starts[number].value_or(*start);
+    sum += std::max<Offset>(std::min(*start, earlier_start) - commit.offset, 0);
+  }
+  return sum;
+}
+
+void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistory& known) {
+  const std::size_t first = step.snapshot.subscriptions.size();
+  add_subscriptions(step.snapshot, commits);
+  auto earlier = std::exchange(known.subscriptions, {});
+  bool has_rewound = false;
+  for (Subscription& subscription : std::span(step.snapshot.subscriptions).subspan(first)) {
+    const std::uint64_t incarnation = step.topics[subscription.topic]->incarnation;
+    known.subscriptions.insert(earlier.extract(incarnation));
+    step.subscriptions.push_back(&known.subscriptions[incarnation]);
+    if (subscription.commit_count == 0) continue;
+    has_rewound |= advance_commits(step, subscription, *step.subscriptions.back());
+    subscription.lost_records = lost_records(step, subscription);
+  }
+  known.rewinds += has_rewound ? 1 : 0;
+}
+
+// Whole groups go, from the end of the alphabet, so that the same ones are shown from cycle to cycle.
+void mark_groups_over_limit(Snapshot& snapshot, std::span<const Group> groups, std::size_t limit) {
+  std::vector<std::size_t> pairs;
+  for (const GroupFacts& group : snapshot.groups) pairs.push_back(group.share_lags.size());
+  for (const Subscription& subscription : snapshot.subscriptions)
+    pairs[subscription.group] += snapshot.layout.topics[subscription.topic].partition_count;
+  std::size_t total = std::reduce(pairs.begin(), pairs.end());
+  for (std::size_t i = groups.size(); i-- > 0 && total > limit;) {
+    if (groups[i].declared || pairs[i] == 0) continue;
+    snapshot.groups[i].over_limit = true;
+    total -= pairs[i];
+  }
+}
+
+}  // namespace
+
+void advance_groups(Step& step) {
+  History& history = step.history;
+  for (Group& group : step.observation.groups) {
+    GroupHistory& known = history.groups[group.name];
+    known.seen_at = step.now;
+    known.seen_in_cycle = history.cycle;
+    sort_unique(group.share_lags, &ShareLag::partition);
+    GroupFacts& facts = step.snapshot.groups.emplace_back(
+        GroupFacts{group.name, group.type, group.coordinator, std::move(group.membership)});
+    facts.share_lags = std::move(group.share_lags);
+    if (facts.membership) {
+      known.rebalances.observe(*facts.membership);
+      facts.rebalances = known.rebalances.count();
+    }
+    if (!group.commits) continue;
+    advance_subscriptions(step, *group.commits, known);
+    if (!group.commits->empty()) facts.rewinds = known.rewinds;
+  }
+  std::erase_if(history.groups, [&](const auto& entry) {
+    const GroupHistory& known = entry.second;
+    return known.seen_in_cycle != history.cycle &&
+           (step.observation.every_group_listed || step.now - known.seen_at > unlisted_group_lifetime);
+  });
+  mark_groups_over_limit(step.snapshot, step.observation.groups, step.rules.max_group_partitions);
+}
+
+}  // namespace tidemark::model

@@ -1,0 +1,176 @@
+#include "wire/group_members.hpp"
+
+#include <map>
+
+namespace tidemark::wire {
+namespace {
+
+using model::MembershipBuilder;
+
+void read_client(Reader& in, std::string_view member_id, MembershipBuilder& group) {
+  const std::string_view client_id = in.string();
+  group.add_member(member_id, client_id, in.string());
+}
+
+// The classic protocol's two blobs are written by the members, in the old encoding. They are empty during a
+// rebalance.
+
+template <class Use>
+void read_legacy_partitions(Reader& in, Use use) {
+  for (std::uint32_t topics = in.legacy_array(); topics > 0; --topics) {
+    const std::string_view topic = in.legacy_string();
+    use(topic, in.int32s(in.legacy_array()));
+  }
+}
+
+std::optional<std::int32_t> generation_in(std::string_view subscription) try {
+  constexpr std::int16_t has_generation_from = 2;
+  Reader in(subscription);
+  if (subscription.empty() || in.int16() < has_generation_from) return std::nullopt;
+  for (std::uint32_t topics = in.legacy_array(); topics > 0; --topics) in.legacy_string();
+  in.raw(in.legacy_array());                        // user data
+  read_legacy_partitions(in, [](auto, auto&&) {});  // owned
+  const std::int32_t generation = in.int32();
+  return generation >= 0 ? std::optional(generation) : std::nullopt;
+} catch (const Malformed&) {
+  return std::nullopt;
+}
+
+void read_classic_assignment(std::string_view assignment, MembershipBuilder& group) try {
+  if (assignment.empty()) return;
+  Reader in(assignment);
+  in.int16();  // version
+  read_legacy_partitions(in,
+                         [&](std::string_view topic, const auto& numbers) { group.assign(topic, numbers); });
+} catch (const Malformed&) {
+  group.mark_unreadable();
+}
+
+// A null group only passes over it.
+void read_assignment(Reader& in, MembershipBuilder* group) {
+  in.structs([&] {
+    in.uuid();
+    const std::string_view topic = in.string();
+    const std::vector<std::int32_t> numbers = in.int32s(in.array());
+    if (group != nullptr) group->assign(topic, numbers);
+  });
+  in.end();
+}
+
+// The topics that each subtopology reads. A task is one partition of all of them.
+using Topology = std::multimap<std::string_view, std::string_view>;
+
+std::string_view read_internal_topic(Reader& in) {
+  const std::string_view name = in.string();
+  in.raw(6);                                // partitions, replication factor
+  in.structs([&] { in.skip_strings(2); });  // settings
+  return name;
+}
+
+Topology read_topology(Reader& in) {
+  Topology topology;
+  if (!in.is_present()) return topology;
+  in.int32();  // epoch
+  in.structs([&] {
+    const std::string_view id = in.string();
+    for (std::uint32_t topics = in.array(); topics > 0; --topics) topology.emplace(id, in.string());
+    in.skip_strings(in.array());                                         // repartition sinks
+    in.structs([&] { read_internal_topic(in); });                        // changelogs
+    in.structs([&] { topology.emplace(id, read_internal_topic(in)); });  // repartition sources
+  });
+  in.end();
+  return topology;
+}
+
+void skip_tasks(Reader& in) {
+  in.structs([&] {
+    in.string();
+    in.skip_int32s();
+  });
+}
+
+void read_active_tasks(Reader& in, const Topology& topology, MembershipBuilder& group) {
+  in.structs([&] {
+    const auto [first, last] = topology.equal_range(in.string());
+    const std::vector<std::int32_t> numbers = in.int32s(in.array());
+    if (first == last) group.mark_unreadable();
+    for (auto source = first; source != last; ++source) group.assign(source->second, numbers);
+  });
+}
+
+}  // namespace
+
+std::optional<std::int32_t> read_classic_members(Reader& in, MembershipBuilder& group) {
+  const bool are_consumers = in.string() == "consumer";
+  in.string();  // assignor
+  std::optional<std::int32_t> generation;
+  in.structs([&] {
+    const std::string_view id = in.string();
+    in.string();  // instance id
+    read_client(in, id, group);
+    const std::string_view subscription = in.string();
+    const std::string_view assignment = in.string();
+    if (!are_consumers) return group.mark_unreadable();
+    generation = std::max(generation, generation_in(subscription));
+    read_classic_assignment(assignment, group);
+  });
+  return generation;
+}
+
+void read_consumer_members(Reader& in, MembershipBuilder& group) {
+  in.string();  // assignor
+  in.structs([&] {
+    const std::string_view id = in.string();
+    in.skip_strings(2);  // instance id, rack
+    in.int32();          // epoch
+    read_client(in, id, group);
+    in.skip_strings(in.array());  // subscribed topics
+    in.string();                  // subscribed pattern
+    read_assignment(in, &group);
+    read_assignment(in, nullptr);  // target
+  });
+}
+
+void read_share_members(Reader& in, MembershipBuilder& group) {
+  in.string();  // assignor
+  in.structs([&] {
+    const std::string_view id = in.string();
+    in.string();  // rack
+    in.int32();   // epoch
+    read_client(in, id, group);
+    in.skip_strings(in.array());  // subscribed topics
+    read_assignment(in, &group);
+  });
+}
+
+void read_streams_members(Reader& in, MembershipBuilder& group) {
+  const Topology topology = read_topology(in);
+  const auto skip_task_offset = [&] {
+    in.string();
+    in.raw(12);
+  };
+  in.structs([&] {
+    const std::string_view id = in.string();
+    in.int32();          // epoch
+    in.skip_strings(2);  // instance id, rack
+    read_client(in, id, group);
+    in.int32();   // topology epoch
+    in.string();  // process id
+    if (in.is_present()) {
+      in.string();  // the endpoint's host
+      in.int16();   // and port
+      in.end();
+    }
+    in.structs([&] { in.skip_strings(2); });  // tags
+    in.structs(skip_task_offset);
+    in.structs(skip_task_offset);
+    read_active_tasks(in, topology, group);
+    for (int kind = 0; kind < 2; ++kind) skip_tasks(in);  // standby and warm-up
+    in.end();
+    for (int kind = 0; kind < 3; ++kind) skip_tasks(in);  // the target's
+    in.end();
+    in.boolean();  // classic
+  });
+}
+
+}  // namespace tidemark::wire

@@ -1,0 +1,61 @@
+// The classic protocol's blobs are written by the members, so they can hold anything.
+#include "wire/group_members.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/observations.hpp"
+
+namespace tidemark::wire {
+namespace {
+
+std::string subscription(std::int16_t version, std::int32_t generation) {
+  return Writer().int16(version).int32(1).legacy_string("orders").int32(-1).int32(0).int32(generation).take();
+}
+
+std::string assignment(std::string_view topic, std::int32_t partition) {
+  return Writer().int16(3).int32(1).legacy_string(topic).int32(1).int32(partition).int32(-1).take();
+}
+
+// A stable group of one member, on a cluster whose topic "orders" has two partitions.
+model::Membership described(const std::string& subscription_bytes, const std::string& assignment_bytes) {
+  Writer out;
+  out.string("consumer").string("range").array(1).string("member").null().string("client").string("/::1");
+  const std::string bytes = out.string(subscription_bytes).string(assignment_bytes).end().take();
+  const model::Layout layout = test::orders({}, {0, 0}).layout;
+  model::MembershipBuilder group(layout);
+  Reader in(bytes);
+  const auto generation = read_classic_members(in, group);
+  return std::move(group).finish(model::GroupState::stable, generation);
+}
+
+TEST(ClassicMembers, TellTheirGenerationFromVersionTwo) {
+  EXPECT_EQ(described(subscription(2, 7), "").epoch, 7);
+  for (const std::string& silent :
+       {subscription(1, 7), subscription(3, -1), subscription(2, 7).substr(0, 20), {}})
+    EXPECT_EQ(described(silent, "").epoch, std::nullopt);
+}
+
+TEST(ClassicMembers, OwnOnlyPartitionsThatExistAndAreWatched) {
+  EXPECT_EQ(described("", assignment("orders", 1)).assignment.value().owners.at(0).partition, 1);
+  for (const std::string& elsewhere :
+       {assignment("orders", 2), assignment("orders", -1), assignment("other", 0)}) {
+    const model::Assignment read = described("", elsewhere).assignment.value();
+    EXPECT_TRUE(read.owners.empty());
+    EXPECT_EQ(read.idle_members, 0);
+  }
+  EXPECT_EQ(described("", "").assignment.value().idle_members, 1);
+}
+
+TEST(ClassicMembers, AreStillCountedWhenAnAssignmentIsCutOrAbsurd) {
+  std::vector<std::string> broken{
+      Writer().int16(0).int32(1).legacy_string("orders").int32(0x7fffffff).take()};
+  const std::string whole = assignment("orders", 1);
+  for (std::size_t size = 1; size < whole.size() - 4; ++size) broken.push_back(whole.substr(0, size));
+  for (const std::string& bytes : broken) {
+    EXPECT_EQ(described("", bytes).members, 1);
+    EXPECT_FALSE(described("", bytes).assignment) << bytes.size();
+  }
+}
+
+}  // namespace
+}  // namespace tidemark::wire
