@@ -5,7 +5,8 @@
 #
 #   …:found      Its condition, with the value for its description.
 #   …:decidable  1 where the absence of the condition is a recovery, and 0 where the exporter sees the group but
-#                cannot tell yet. It has no series where the alert's input has vanished.
+#                cannot tell yet. It has no series where the alert's input has vanished. Time lag and stalls cover
+#                only the partitions that can be seen; the backlog has a series only while those are all.
 #
 # The rules after those hold and label all five alerts at once.
 groups:
@@ -59,6 +60,7 @@ groups:
             kafka_consumergroup_lag_seconds + kafka_consumergroup_lag_uncertainty_seconds
           )
           <= bool on (kafka_cluster, consumergroup) group_left () group:kafka_consumergroup_lag_limit_seconds:max
+          and on (kafka_cluster, consumergroup, topic) kafka_consumergroup_backlog_records
 
       - record: group_topic:kafka_consumergroup_stalled_seconds:max
         expr: max by (kafka_cluster, consumergroup, topic) (kafka_consumergroup_stalled_seconds)
@@ -91,7 +93,9 @@ groups:
 
       - record: group_topic:tidemark_trouble:decidable
         labels: {alertname: KafkaConsumerStalled}
-        expr: group by (kafka_cluster, consumergroup, topic) (group_topic:kafka_consumergroup_stalled_seconds:max)
+        expr: |
+          group by (kafka_cluster, consumergroup, topic) (group_topic:kafka_consumergroup_stalled_seconds:max)
+          and on (kafka_cluster, consumergroup, topic) kafka_consumergroup_backlog_records
 
       # Each replica counts from its own start, so the increase is taken before the maximum. This one has no topic.
       - record: group_topic:tidemark_trouble:found

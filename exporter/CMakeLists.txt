@@ -2,14 +2,16 @@ add_compile_definitions(TIDEMARK_VERSION="${PROJECT_VERSION}")
 
 tidemark_folder(model PUBLIC fmt::fmt)
 tidemark_folder(wire USES model)
-tidemark_folder(auth PRIVATE fmt::fmt OpenSSL::SSL PkgConfig::sasl)
+tidemark_folder(auth PRIVATE CURL::libcurl fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::crypt
+                             PkgConfig::krb5 PkgConfig::re2 PkgConfig::sasl Threads::Threads)
 tidemark_folder(broker USES wire auth PRIVATE Boost::headers OpenSSL::SSL Threads::Threads)
-tidemark_folder(rdkafka USES model auth PUBLIC PkgConfig::rdkafka PRIVATE spdlog::spdlog)
+tidemark_folder(rdkafka USES model auth PUBLIC PkgConfig::rdkafka PRIVATE PkgConfig::re2 spdlog::spdlog)
 tidemark_folder(collect USES broker rdkafka PRIVATE PkgConfig::re2 spdlog::spdlog)
 tidemark_folder(clients USES model PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
 tidemark_folder(metrics USES model PRIVATE PkgConfig::prometheus ZLIB::ZLIB)
-tidemark_folder(http USES auth PRIVATE Boost::headers Threads::Threads)
-tidemark_folder(config USES collect clients metrics PRIVATE CLI11::CLI11 PkgConfig::re2 PkgConfig::toml)
+tidemark_folder(http USES auth PRIVATE Boost::headers OpenSSL::SSL Threads::Threads)
+tidemark_folder(config USES collect clients metrics PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::re2
+                                                            PkgConfig::toml PkgConfig::yaml)
 tidemark_folder(app USES config http PUBLIC spdlog::spdlog PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(tidemark app/main.cpp)

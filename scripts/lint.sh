@@ -4,13 +4,16 @@ set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 cd "$root"
 
-configure clang-format-19 clang-tidy-19 shellcheck
+configure clang-format-19 clang-tidy-19 shellcheck python3-pip
+fetch ruff download_ruff
+ruff() { "$tools/ruff/bin/ruff" "$@" --no-cache --line-length 120 --target-version py311 tests; }
 install_node_modules
 mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
 mapfile -t formatted_only < <(find exporter tests -name '*.h' -o -name '*.hpp' -o -name '*.java' | sort)
 
 if [[ ${1:-} == --fix ]]; then
   node_tool prettier --log-level warn --write '*.ts' tsconfig.json
+  ruff format --quiet
   exec clang-format-19 -i "${sources[@]}" "${formatted_only[@]}"
 fi
 
@@ -18,6 +21,9 @@ step clang-format
 clang-format-19 --dry-run --Werror "${sources[@]}" "${formatted_only[@]}"
 step shellcheck
 shellcheck --external-sources dev .ci/run scripts/*.sh tests/alerts/*.sh deploy/debian/{postinst,prerm,postrm}
+step ruff
+ruff format --check
+ruff check
 step "Prettier and tsc"
 node_tool prettier --check '*.ts' tsconfig.json
 node_tool tsc --noEmit

@@ -20,7 +20,26 @@ test_e2e() {
   fetch prometheus download_prometheus
   install_alertmanager_templates
   fetch librdkafka download_librdkafka
+  install_packages libss2 libverto1 libverto-libev1
+  fetch kerberos download_kerberos
+  fetch python download_python
   run_gtest e2e "$@"
+}
+
+# What an older broker has of the end-to-end tests' subjects.
+test_old-kafka() {
+  local core='Sources/Lag.*:Cluster.*:TimeLag.*:*/GroupHealth.OfAClassicGroup/*:Groups.*:Connecting.WorksWith*:Rights.*'
+  # Kafka 2.8 takes one group a request.
+  local -A except=([2.8.2]='Cluster.AsksEachBroker*')
+  fetch_kafka
+  fetch_old_kafkas
+  fetch prometheus download_prometheus
+  fetch librdkafka download_librdkafka
+  local version
+  for version in "${old_kafka_versions[@]}"; do
+    step "On Kafka $version"
+    OLD_KAFKA=$version run_gtest e2e "--gtest_filter=$core-${except[$version]:-}" "$@"
+  done
 }
 
 test_alerts() {
@@ -61,9 +80,9 @@ test_deploy() {
 suites=(unit alerts dashboards e2e)
 case ${1:-} in
 "") ;;
-all) suites+=(deploy) ;;
-unit | alerts | dashboards | e2e | deploy) suites=("$1") ;;
-*) fail "the suites are unit, alerts, dashboards, e2e, deploy and all" ;;
+all) suites+=(old-kafka deploy) ;;
+unit | alerts | dashboards | e2e | old-kafka | deploy) suites=("$1") ;;
+*) fail "the suites are unit, alerts, dashboards, e2e, old-kafka, deploy and all" ;;
 esac
 (($# == 0)) || shift
 

@@ -27,6 +27,40 @@ download_kafka() {
 
 fetch_kafka() { fetch kafka download_kafka "$root/scripts/kafka.pom.xml"; }
 
+old_kafka_versions=(2.8.2 3.9.1)
+
+download_old_kafka() {
+  local name=${1##*/kafka-}
+  quietly mvn -B -f "$root/scripts/old-kafka.pom.xml" "-Dkafka.version=${name%.part}" dependency:copy-dependencies \
+    -DoutputDirectory="$1"
+}
+
+fetch_old_kafkas() {
+  local version
+  for version in "${old_kafka_versions[@]}"; do
+    fetch "kafka-$version" download_old_kafka "$root/scripts/old-kafka.pom.xml"
+  done
+}
+
+# Unpacked, as Prometheus is below. Its libraries are installed.
+download_kerberos() (
+  cd "$1" || exit
+  apt-cache show krb5-kdc >/dev/null 2>&1 || as_root apt-get update
+  quietly apt-get download krb5-kdc krb5-admin-server krb5-user
+  local package
+  for package in *.deb; do dpkg-deb --extract "$package" .; done
+  rm ./*.deb
+  ln -s usr/lib/*/krb5/plugins/kdb modules
+)
+
+# AWS's own signer of MSK tokens, which ours is compared with.
+download_python() {
+  quietly /usr/bin/python3 -m pip install --only-binary :all: --target "$1" aws-msk-iam-sasl-signer-python==1.0.2 \
+    boto3==1.45.8 botocore==1.45.8
+}
+
+download_ruff() { quietly python3 -m pip install --only-binary :all: --target "$1" ruff==0.17.8; }
+
 # Unpacked, because installing Debian's packages would also start system services.
 download_prometheus() (
   cd "$1" || exit

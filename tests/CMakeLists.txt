@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(CURL REQUIRED)
 
 # Tests spend their time waiting for Kafka, so they are compiled for a quick build.
 add_compile_options(-O0 -g0)
@@ -23,7 +22,7 @@ target_link_libraries(webhook PRIVATE tidemark_http fmt::fmt nlohmann_json::nloh
 
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e-tests ${e2e_sources})
-target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_metrics)
+target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_http tidemark_metrics)
 add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-workload plugin-host webhook)
 
 file(GLOB deploy_sources CONFIGURE_DEPENDS deploy/*.cpp)

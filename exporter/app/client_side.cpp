@@ -30,10 +30,24 @@ Receipt receipt_for_refusal(unsigned status) {
   return {Verdict::malformed, "it is not a plain HTTP POST"};
 }
 
+clients::LedgerRules rules_of(const config::Config& config) {
+  return {.rate_window = config.cluster.rate_window,
+          .expiry = config.clients.expiry,
+          .by_cluster = config.follows_clients_clusters(),
+          .keep_topic = config.cluster.topics,
+          .keep_group = config.cluster.groups};
+}
+
 }  // namespace
 
-ClientSide::ClientSide(const config::ClientOptions& options, const clients::LedgerRules& rules)
-    : intake_(rules), parser_(queue_bytes) {
+ClientSide::ClientSide(const config::Config& config) : intake_(rules_of(config)), parser_(queue_bytes) {
+  reconfigure(config);
+}
+
+void ClientSide::reconfigure(const config::Config& config) {
+  const config::ClientOptions& options = config.clients;
+  file_poller_ = {};
+  intake_.set_rules(rules_of(config));
   if (options.stats_files.empty()) return;
   file_poller_ = std::jthread([files = clients::StatsFiles(options.stats_files, options.expiry, intake_)](
                                   const std::stop_token& stop) mutable {
@@ -44,7 +58,7 @@ ClientSide::ClientSide(const config::ClientOptions& options, const clients::Ledg
   });
 }
 
-http::Site ClientSide::site(const model::Address& address, std::string token) {
+http::Site ClientSide::site(const model::Address& address) {
   const auto take_reports = [this](const http::Request& request) {
     return intake_.take_reports(request.body);
   };
@@ -55,7 +69,6 @@ http::Site ClientSide::site(const model::Address& address, std::string token) {
           .port = address.port,
           .routes = {route("/v1/reports", take_reports), route("/v1/librdkafka-stats", take_statistics)},
           .max_body_bytes = clients::max_document_bytes,
-          .token = std::move(token),
           .on_refusal = [this](unsigned status) {
             const Receipt receipt = receipt_for_refusal(status);
             intake_.count(receipt.verdict);

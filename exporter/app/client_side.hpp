@@ -9,10 +9,13 @@ namespace tidemark::app {
 
 class ClientSide {
  public:
-  ClientSide(const config::ClientOptions& options, const clients::LedgerRules& rules);
+  explicit ClientSide(const config::Config& config);
+
+  // The counters carry on.
+  void reconfigure(const config::Config& config);
 
   // Its routes refer to this object.
-  http::Site site(const model::Address& address, std::string token);
+  http::Site site(const model::Address& address);
   model::Totals totals() { return intake_.totals(); }
 
  private:

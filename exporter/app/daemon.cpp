@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "app/logging.hpp"
 #include "app/process_usage.hpp"
 
 namespace tidemark::app {
@@ -16,7 +17,7 @@ constexpr std::string_view home_page = R"(<!doctype html>
 <meta name="color-scheme" content="light dark">
 <title>Tidemark</title>
 <h1>Tidemark</h1>
-<p>A Prometheus exporter for Apache Kafka. <a href="metrics">Metrics</a></p>)";
+<p>A Prometheus exporter for Apache Kafka. <a href=".{}">Metrics</a></p>)";
 
 http::Route fixed_route(std::string path, http::Response response) {
   return {
@@ -26,30 +27,51 @@ http::Route fixed_route(std::string path, http::Response response) {
 
 }  // namespace
 
-Daemon::Daemon(const config::Config& config)
-    : cluster_name_(config.cluster.name),
-      scraper_(config.families, config.cluster.policies),
+Daemon::Daemon(const config::CommandLine& command_line, const config::Inputs& inputs,
+               const config::Config& config)
+    : gate_(config.web),
+      reloader_(std::make_unique<Reloader>(command_line, inputs, config,
+                                           [this](config::Config next) { reconfigure(std::move(next)); })),
       renderer_(max_waiting_scrapes) {
-  const bool has_cluster = !config.cluster.bootstrap.empty();
-  const std::string web_address = listen("web.listen_address", web_site(config.web_listen_address));
-  if (config.clients.enabled()) {
-    client_side_ = std::make_unique<ClientSide>(
-        config.clients, clients::LedgerRules{.rate_window = config.cluster.rate_window,
-                                             .expiry = config.clients.expiry,
-                                             .by_cluster = !has_cluster && !cluster_name_,
-                                             .keep_topic = config.cluster.topics,
-                                             .keep_group = config.cluster.groups});
-  }
+  config_.set(std::make_shared<const config::Config>(config));
+  const std::string web_address = listen("web.listen_address", web_site(config.web));
+  if (config.clients.enabled()) client_side_ = std::make_unique<ClientSide>(config);
   if (const auto& address = config.clients.listen_address) {
-    spdlog::info("taking clients' reports on {}",
-                 listen("clients.listen_address", client_side_->site(*address, config.clients.token)));
+    http::Site site = client_side_->site(*address);
+    site.protection = [this] { return http::Protection{.token = config_.get()->clients.token}; };
+    spdlog::info("taking clients' reports on {}", listen("clients.listen_address", std::move(site)));
   }
-  spdlog::info("serving metrics on {}", web_address);
-  if (has_cluster) clusters_.emplace_back(config.cluster);
+  spdlog::info("serving metrics on {}{}", web_address, config.web.tls ? " with TLS" : "");
+  if (!config.cluster.bootstrap.empty()) clusters_.emplace_back(config.cluster);
   server_.start();
 }
 
-Daemon::~Daemon() { server_.stop(); }
+// The gate hands requests to the workers that are destroyed before it.
+Daemon::~Daemon() {
+  server_.stop();
+  gate_.close();
+}
+
+void Daemon::reconfigure(config::Config config) {
+  const auto next = std::make_shared<const config::Config>(std::move(config));
+  start_logging(next->log);
+  gate_.reconfigure(next->web);
+  config_.set(next);
+  if (client_side_) client_side_->reconfigure(*next);
+  for (collect::Cluster& cluster : clusters_) cluster.reconfigure(next->cluster);
+}
+
+void Daemon::reload(const http::Respond& respond) {
+  const auto answer = [respond](const std::string& error) {
+    respond(error.empty() ? http::text_response(200, "reloaded")
+                          : http::text_response(500, "the old settings stay in use: " + printable(error)));
+  };
+  if (!config_.get()->web.may_reload) {
+    respond(http::text_response(403, "start the exporter with --web.enable-lifecycle, or send it SIGHUP"));
+  } else if (!reloader_->request(answer)) {
+    respond(http::text_response(503, "too many reloads at once"));
+  }
+}
 
 std::string Daemon::listen(std::string_view setting, http::Site site) {
   model::Address address{site.host, site.port};
@@ -62,8 +84,8 @@ std::string Daemon::listen(std::string_view setting, http::Site site) {
   return to_string(address);
 }
 
-http::Site Daemon::web_site(const model::Address& address) {
-  http::Response home = http::text_response(200, std::string(home_page));
+http::Site Daemon::web_site(const config::WebOptions& web) {
+  http::Response home = http::text_response(200, fmt::format(home_page, web.telemetry_path));
   home.content_type = "text/html; charset=utf-8";
   // Never about Kafka: a sidecar's readiness gates its whole pod.
   const http::Response healthy{.body = {std::make_shared<const std::string>("ok")}};
@@ -72,21 +94,31 @@ http::Site Daemon::web_site(const model::Address& address) {
       return;
     respond(http::text_response(503, "too many scrapes at once"));
   };
-  return {.host = address.host,
-          .port = address.port,
-          .routes = {{Method::get, "/metrics", queue_scrape},
-                     fixed_route("/", home),
-                     fixed_route("/-/healthy", healthy),
-                     fixed_route("/-/ready", healthy),
-                     fixed_route("/healthz", healthy)},
-          .max_body_bytes = 1024};
+  const auto queue_reload = [this](const http::Request&, const http::Respond& respond) { reload(respond); };
+  std::vector<http::Route> routes = {{Method::get, web.telemetry_path, queue_scrape},
+                                     fixed_route("/", home),
+                                     fixed_route("/-/healthy", healthy),
+                                     fixed_route("/-/ready", healthy),
+                                     fixed_route("/healthz", healthy),
+                                     {Method::post, "/-/reload", queue_reload}};
+  for (http::Route& route : routes) route = gate_.guard(std::move(route));
+  return {.host = web.listen_address.host,
+          .port = web.listen_address.port,
+          .routes = std::move(routes),
+          .max_body_bytes = 1024,
+          .protection = [this] {
+            const auto config = config_.get();
+            return http::Protection{.tls = config->web.tls, .headers = config->web.headers};
+          }};
 }
 
 http::Response Daemon::scrape(bool gzip) {
-  // A configuration that does not load ends the process, so one that is running has loaded.
+  const auto config = config_.get();
+  if (std::exchange(scraped_config_, config) != config)
+    scraper_ = metrics::Scraper(config->families, config->cluster.policies, config->style);
   metrics::LiveFacts live{.version = TIDEMARK_VERSION,
                           .librdkafka_version = rd_kafka_version_str(),
-                          .config_loaded = true,
+                          .config_loaded = reloader_->has_succeeded(),
                           .process = process_usage(started_at_)};
   metrics::Snapshots snapshots;
   for (const collect::Cluster& cluster : clusters_) {
@@ -94,7 +126,7 @@ http::Response Daemon::scrape(bool gzip) {
     live.clusters.push_back(cluster.health());
   }
   if (client_side_) live.clients = client_side_->totals();
-  live.clients_cluster = live.clusters.size() == 1 ? live.clusters.front().cluster : cluster_name_;
+  live.clients_cluster = live.clusters.size() == 1 ? live.clusters.front().cluster : config->cluster.name;
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .gzipped = gzip,
           .body = scraper_.scrape(live, snapshots, gzip)};

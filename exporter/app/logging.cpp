@@ -46,10 +46,13 @@ class LineFormatter final : public spdlog::formatter {
 }  // namespace
 
 void start_logging(const config::LogOptions& options) {
-  const auto logger = spdlog::stderr_logger_mt("tidemark");
+  static const auto logger = [] {
+    auto made = spdlog::stderr_logger_mt("tidemark");
+    spdlog::set_default_logger(made);
+    return made;
+  }();
   logger->set_formatter(std::make_unique<LineFormatter>(options.format));
   logger->set_level(spdlog::level::from_str(options.level));
-  spdlog::set_default_logger(logger);
 }
 
 std::string printable(std::string_view message) {

@@ -5,6 +5,7 @@
 
 namespace tidemark::app {
 
+// A later call changes the options, and is thread-safe.
 void start_logging(const config::LogOptions& options);
 
 // With control characters escaped, so that it can neither forge a line nor drive a terminal.

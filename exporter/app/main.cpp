@@ -25,19 +25,31 @@ sigset_t block_signals() {
   return signals;
 }
 
-void wait_for_stop(const sigset_t& signals) {
-  for (int signal = 0; signal != SIGINT && signal != SIGTERM;) {
-    sigwait(&signals, &signal);
-    if (signal == SIGHUP) spdlog::warn("SIGHUP is ignored; restart the exporter to change its settings");
+void wait_for_stop(const sigset_t& signals, app::Reloader& reloader) {
+  const timespec second{.tv_sec = 1};
+  for (int signal = 0; signal != SIGINT && signal != SIGTERM;
+       signal = sigtimedwait(&signals, nullptr, &second)) {
+    if (signal == SIGHUP) reloader.request([](const std::string&) {});
+    reloader.poll_files();
   }
 }
 
-void serve(const config::Config& config) {
+void check(const config::Config& config) {
+  for (const std::string& notice : config.notices)
+    fmt::print(stderr, "tidemark: {}\n", app::printable(notice));
+  fmt::print("the configuration is valid\n");
+}
+
+void serve(const config::CommandLine& command_line) {
+  const config::Inputs inputs = config::gather(command_line);
+  const config::Config config = config::build(inputs);
+  auth::enter(config.kerberos);
   const sigset_t signals = block_signals();
   app::start_logging(config.log);
   spdlog::info("tidemark {} with librdkafka {}", TIDEMARK_VERSION, rd_kafka_version_str());
-  const app::Daemon daemon(config);
-  wait_for_stop(signals);
+  for (const std::string& notice : config.notices) spdlog::warn("{}", notice);
+  app::Daemon daemon(command_line, inputs, config);
+  wait_for_stop(signals, daemon.reloader());
   spdlog::info("stopping");
   std::thread([] {
     std::this_thread::sleep_for(shutdown_deadline);
@@ -54,11 +66,10 @@ void run(const config::CommandLine& command_line) {
       fmt::print("tidemark {} (librdkafka {})\n", TIDEMARK_VERSION, rd_kafka_version_str());
       break;
     case Action::check_config:
-      config::load(command_line);
-      fmt::print("the configuration is valid\n");
+      check(config::load(command_line));
       break;
     case Action::serve:
-      serve(config::load(command_line));
+      serve(command_line);
       break;
   }
 }
@@ -68,7 +79,9 @@ void run(const config::CommandLine& command_line) {
 int main(int argc, char** argv) {
   try {
     run(config::parse_command_line({argv + 1, argv + argc}));
-    return EXIT_SUCCESS;
+    // A thread may still be in a name look-up or fetching a token, with libraries that `exit` would tear
+    // down.
+    std::_Exit(std::fflush(nullptr) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
   } catch (const std::exception& error) {
     std::ignore = std::fputs(("tidemark: " + app::printable(error.what()) + "\n").c_str(), stderr);
     return dynamic_cast<const config::Error*>(&error) != nullptr ? exit_bad_configuration : EXIT_FAILURE;

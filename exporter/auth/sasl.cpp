@@ -9,6 +9,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "auth/provider.hpp"
+
 namespace tidemark::auth {
 namespace {
 
@@ -48,8 +50,24 @@ void require_sasl_mechanism(const std::string& mechanism) {
   for (const char** name = sasl_global_listmech(); name != nullptr && *name != nullptr; ++name) {
     if (mechanism == *name) return;
   }
-  throw std::invalid_argument(fmt::format(
-      "sasl.mechanism: Cyrus SASL has no module for {}; install it (libsasl2-modules on Debian)", mechanism));
+  throw std::invalid_argument(
+      fmt::format("sasl.mechanism: Cyrus SASL has no module for {}; install it ({} on Debian)", mechanism,
+                  mechanism == "GSSAPI" ? "libsasl2-modules-gssapi-mit" : "libsasl2-modules"));
+}
+
+std::string note_refusal(const SaslOptions& options) {
+  if (options.provider) options.provider->doubt();
+  if (options.mechanism == "OAUTHBEARER") {
+    return "the token was refused; check its audience, issuer and scope against the broker's settings, or on "
+           "MSK that "
+           "its role may kafka-cluster:Connect";
+  }
+  if (options.mechanism == "GSSAPI")
+    return "the Kerberos ticket was refused; check sasl.kerberos.service.name, the broker's keytab and both "
+           "clocks";
+  return "the credentials were refused; check sasl.username and sasl.password, and that the user has them "
+         "for this "
+         "sasl.mechanism";
 }
 
 struct SaslLogin::State {
@@ -81,6 +99,27 @@ SaslLogin::SaslLogin(SaslOptions options, std::string host)
 SaslLogin::~SaslLogin() { sasl_dispose(&state_->connection); }
 
 SaslStep SaslLogin::step(const std::optional<std::string>& challenge) {
+  const SaslOptions& options = state_->options;
+  Credential credential;
+  try {
+    if (options.provider && !challenge) credential = options.provider->get();
+  } catch (const std::runtime_error& error) {
+    return {.error = error.what()};
+  }
+  return options.mechanism == "OAUTHBEARER" ? bearer_step(challenge, credential.token)
+                                            : cyrus_step(challenge);
+}
+
+// RFC 7628. The broker answers a good token with nothing.
+SaslStep SaslLogin::bearer_step(const std::optional<std::string>& challenge, const std::string& token) const {
+  if (challenge) return {.error = challenge->empty() ? "" : note_refusal(state_->options), .finished = true};
+  std::string response = fmt::format("n,,\1auth=Bearer {}\1", token);
+  for (const auto& [name, value] : state_->options.extensions)
+    response += fmt::format("{}={}\1", name, value);
+  return {.response = response + '\1'};
+}
+
+SaslStep SaslLogin::cyrus_step(const std::optional<std::string>& challenge) {
   // Cyrus's own locks do nothing unless its host supplies them.
   static std::mutex cyrus;
   const std::scoped_lock lock(cyrus);
@@ -92,19 +131,26 @@ SaslStep SaslLogin::step(const std::optional<std::string>& challenge) {
     status = sasl_client_step(state_->connection, challenge->data(), static_cast<unsigned>(challenge->size()),
                               nullptr, &response, &length);
   } else {
-    status = sasl_client_new("kafka", state_->host.c_str(), nullptr, nullptr, state_->callbacks.data(), 0,
-                             &state_->connection);
+    status = sasl_client_new(state_->options.service.c_str(), state_->host.c_str(), nullptr, nullptr,
+                             state_->callbacks.data(), 0, &state_->connection);
     if (status == SASL_OK) {
       status = sasl_client_start(state_->connection, state_->options.mechanism.c_str(), nullptr, &response,
                                  &length, nullptr);
     }
   }
-  if (status != SASL_OK && status != SASL_CONTINUE)
-    return {.error = sasl_errstring(status, nullptr, nullptr)};
+  if (status != SASL_OK && status != SASL_CONTINUE) {
+    if (state_->options.mechanism != "GSSAPI" || state_->connection == nullptr)
+      return {.error = fmt::format("{}; check that this is the right broker",
+                                   sasl_errstring(status, nullptr, nullptr))};
+    return {.error = fmt::format(
+                "no Kerberos ticket for the service {}/{} ({}); check sasl.kerberos.service.name, that "
+                "the KDC knows the broker by this host name, and that there is a keytab or a ticket",
+                state_->options.service, state_->host, sasl_errdetail(state_->connection))};
+  }
 
   SaslStep step{.finished = status == SASL_OK};
   // Kafka closes the connection on an empty message after the login.
-  if (!step.finished || length > 0) step.response = std::string(response, length);
+  if (!step.finished || length > 0) step.response = length > 0 ? std::string(response, length) : "";
   return step;
 }
 

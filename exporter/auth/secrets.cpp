@@ -6,48 +6,20 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <functional>
 #include <stdexcept>
 #include <system_error>
 
 namespace tidemark::auth {
 namespace {
 
-constexpr std::size_t max_secret_file_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_file_bytes = std::size_t{1} << 20U;
+constexpr std::string_view file_prefix = "file:";
 
-std::string read_secret_file(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text(max_secret_file_bytes + 1, '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!file.is_open() || file.bad()) {
-    throw std::invalid_argument(
-        fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
-  }
-  if (!file.eof()) throw std::invalid_argument(fmt::format("{} is larger than 1 MB", path.string()));
+// NOLINTNEXTLINE(concurrency-mt-unsafe): the environment is set only before any thread starts.
+const char* variable(const char* name) { return std::getenv(name); }
 
-  // Editors add these; no one means them as part of a secret.
-  std::string_view secret(text.data(), static_cast<std::size_t>(file.gcount()));
-  if (secret.starts_with("\xEF\xBB\xBF")) secret.remove_prefix(3);
-  secret = secret.substr(0, secret.find_last_not_of("\r\n") + 1);
-  if (secret.find('\0') != std::string_view::npos) {
-    throw std::invalid_argument(fmt::format("{} is not UTF-8 text; save it as that", path.string()));
-  }
-  return std::string(secret);
-}
-
-std::string resolve(const std::string& reference, const std::filesystem::path& directory) {
-  constexpr std::string_view file_prefix = "file:";
-  if (reference.starts_with(file_prefix))
-    return read_secret_file(directory / reference.substr(file_prefix.size()));
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
-  const char* value = std::getenv(reference.c_str());
-  if (value == nullptr)
-    throw std::invalid_argument(fmt::format("the environment variable {} is not set", reference));
-  return value;
-}
-
-}  // namespace
-
-std::string expand_references(std::string_view text, const std::filesystem::path& directory) {
+std::string substitute(std::string_view text, const std::function<std::string(const std::string&)>& resolve) {
   std::string expanded;
   while (!text.empty()) {
     if (text.starts_with("$${")) {
@@ -57,7 +29,7 @@ std::string expand_references(std::string_view text, const std::filesystem::path
       const std::size_t close = text.find('}');
       if (close == std::string_view::npos)
         throw std::invalid_argument("${ is not closed; write $${ for the characters");
-      expanded += resolve(std::string(text.substr(2, close - 2)), directory);
+      expanded += resolve(std::string(text.substr(2, close - 2)));
       text.remove_prefix(close + 1);
     } else {
       expanded += text.front();
@@ -65,6 +37,56 @@ std::string expand_references(std::string_view text, const std::filesystem::path
     }
   }
   return expanded;
+}
+
+}  // namespace
+
+std::string environment(const char* name) { return variable(name) != nullptr ? variable(name) : ""; }
+
+std::string read_small_file(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  for (char letter = 0; bytes.size() <= max_file_bytes && file.get(letter);) bytes += letter;
+  if (!file.is_open() || file.bad()) {
+    throw std::invalid_argument(
+        fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+  }
+  if (bytes.size() > max_file_bytes)
+    throw std::invalid_argument(fmt::format("{} is larger than 1 MB", path.string()));
+  return bytes;
+}
+
+std::string read_secret_file(const std::filesystem::path& path) {
+  const std::string text = read_small_file(path);
+  // Editors add these; no one means them as part of a secret.
+  std::string_view secret = text;
+  if (secret.starts_with("\xEF\xBB\xBF")) secret.remove_prefix(3);
+  secret = secret.substr(0, secret.find_last_not_of("\r\n") + 1);
+  if (secret.find('\0') != std::string_view::npos) {
+    throw std::invalid_argument(fmt::format("{} is not UTF-8 text; save it as that", path.string()));
+  }
+  // Most likely it is being written, and no secret at all could switch a check off.
+  if (secret.empty()) throw std::invalid_argument(fmt::format("{} is empty", path.string()));
+  return std::string(secret);
+}
+
+std::string expand_references(std::string_view text, const std::filesystem::path& directory) {
+  return substitute(text, [&](const std::string& reference) -> std::string {
+    if (reference.starts_with(file_prefix))
+      return read_secret_file(directory / reference.substr(file_prefix.size()));
+    if (const char* value = variable(reference.c_str())) return value;
+    throw std::invalid_argument(fmt::format("the environment variable {} is not set", reference));
+  });
+}
+
+std::vector<std::filesystem::path> referenced_files(std::string_view text,
+                                                    const std::filesystem::path& directory) {
+  std::vector<std::filesystem::path> files;
+  substitute(text, [&](const std::string& reference) {
+    if (reference.starts_with(file_prefix)) files.push_back(directory / reference.substr(file_prefix.size()));
+    return "";
+  });
+  return files;
 }
 
 bool same_secret(std::string_view given, std::string_view expected) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "auth/tls.hpp"
+
 namespace tidemark::broker {
 namespace {
 
@@ -29,12 +31,31 @@ Failure when_refused(const Mishap& mishap) {
   return {cause::unsupported, std::string(mishap.detail)};
 }
 
+// With TLS 1.3 the client is done with the handshake before the broker has judged its certificate, and the
+// broker's alert may be lost as it closes the connection.
+bool is_about_our_certificate(const Mishap& mishap) {
+  if (mishap.symptom != Symptom::io_error) return false;
+  const auto says = [&](std::string_view words) {
+    return mishap.detail.find(words) != std::string_view::npos;
+  };
+  return mishap.step == Step::versions ||
+         (mishap.step == Step::tls && says("alert") && (says("certificate") || says("unknown ca")));
+}
+
 Failure explain(const Mishap& mishap, bool is_bootstrap, const auth::Security& security) {
   if (mishap.step == Step::name_lookup || mishap.step == Step::connect)
     return before_connecting(mishap, is_bootstrap);
   if (mishap.symptom == Symptom::refused) return when_refused(mishap);
   if (mishap.symptom == Symptom::timed_out) {
     return {cause::timeout, "no answer within collect.timeout; it is skipped until it answers again"};
+  }
+  if (security.tls && is_about_our_certificate(mishap)) {
+    return {cause::tls,
+            security.tls->has_certificate()
+                ? "TLS failed: it does not accept the client certificate; check that the certificate is "
+                  "current, and that the broker's trust store has its CA"
+                : "TLS failed: it wants a client certificate; set ssl.certificate.location and "
+                  "ssl.key.location, or ssl.keystore.location"};
   }
   if (mishap.step == Step::tls) {
     return {cause::tls,

@@ -22,6 +22,7 @@
 #include "auth/tls.hpp"
 #include "broker/diagnosis.hpp"
 #include "broker/lookup.hpp"
+#include "broker/manners.hpp"
 #include "wire/sasl.hpp"
 
 namespace tidemark::broker {
@@ -47,7 +48,6 @@ struct Shared {
   model::RequestObserver on_request;
   // Shared with the threads that do blocking work, which may outlive the pool.
   std::shared_ptr<asio::io_context> io = std::make_shared<asio::io_context>(1);
-  std::optional<auth::TlsClient> tls;
   std::optional<asio::ssl::context> tls_context;
 };
 
@@ -77,8 +77,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   awaitable<void> open(model::Address address) {
     co_await connect(address);
-    if (shared_.tls && shared_.tls_context)
-      co_await start_tls(*shared_.tls, *shared_.tls_context, address.host);
+    if (shared_.tls_context)
+      co_await start_tls(*shared_.options.security.tls, *shared_.tls_context, address.host);
     step_ = Step::versions;
     versions_ = wire::read_api_versions(co_await ask(wire::api_versions_request()));
     if (versions_.empty()) throw Refused("it is older than Kafka 2.8");
@@ -87,25 +87,24 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   // Writes the unanswered requests at once, and reads their replies as they come.
-  awaitable<void> serve(Job& job) {
+  awaitable<void> serve(Job& job, Manners& manners) {
     std::string frames;
-    std::vector<std::optional<wire::Version>> chosen;
+    std::vector<model::Result<wire::Version>> chosen;
     for (const wire::Request& request : std::span(job.requests).subspan(job.answers.size())) {
-      chosen.push_back(wire::negotiate(versions_, request.api, request.versions));
-      if (const auto version = chosen.back()) frames += frame(request, *version);
+      chosen.push_back(manners.choose_version(request, versions_, Clock::now()));
+      if (const auto& version = chosen.back()) frames += frame(request, *version);
     }
     send(std::move(frames));
     for (const auto& version : chosen) {
-      const model::ApiKey api = job.requests[job.answers.size()].api;
       if (!version) {
-        job.answers.emplace_back(model::Failure{
-            model::cause::unsupported,
-            fmt::format("a broker has no usable version of {}; the families that need it are left out",
-                        name(api))});
+        job.answers.emplace_back(version.failure());
         continue;
       }
-      job.answers.emplace_back(co_await receive(api, *version));
+      wire::Reply reply = co_await receive(job.requests[job.answers.size()].api, *version);
       step_ = Step::request;
+      // The broker reads nothing more for that long, and has not hung.
+      set_deadline(job.deadline += manners.note_throttle(reply, Clock::now()));
+      job.answers.emplace_back(std::move(reply));
     }
   }
 
@@ -173,19 +172,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
     for (bool finished = false; !finished;) {
       std::packaged_task<auth::SaslStep()> work([login, challenge] { return login->step(challenge); });
       const auth::SaslStep step = co_await off_thread(work);
-      if (!step.error.empty()) throw Refused(step.error + "; check that this is the right broker");
+      if (!step.error.empty()) throw Refused(step.error);
       finished = step.finished;
-      if (step.response) challenge = co_await authenticate(*step.response);
+      if (step.response) challenge = co_await authenticate(sasl, *step.response);
     }
   }
 
-  awaitable<std::string> authenticate(const std::string& response) {
+  awaitable<std::string> authenticate(const auth::SaslOptions& sasl, const std::string& response) {
     auto challenge = wire::read_sasl_authenticate(co_await ask(wire::sasl_authenticate_request(response)));
-    if (challenge.error != model::ErrorCode::none) {
-      throw Refused(
-          "the credentials were refused; check sasl.username and sasl.password, and that the user has them "
-          "for this sasl.mechanism");
-    }
+    if (challenge.error != model::ErrorCode::none) throw Refused(auth::note_refusal(sasl));
     // A new connection takes over before the broker would end this session.
     if (challenge.session_lifetime.count() > 0) {
       const auto lifetime =
@@ -254,7 +249,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
 class AsioLink final : public Link {
  public:
   AsioLink(Shared& shared, model::Address address, bool is_bootstrap)
-      : shared_(shared), address_(std::move(address)), is_bootstrap_(is_bootstrap), wakeup_(*shared.io) {}
+      : shared_(shared),
+        address_(std::move(address)),
+        is_bootstrap_(is_bootstrap),
+        wakeup_(*shared.io),
+        manners_(shared.options) {}
 
   void submit(std::shared_ptr<Job> job) override {
     jobs_.push_back(std::move(job));
@@ -289,11 +288,15 @@ class AsioLink final : public Link {
       co_return;
     }
     const std::shared_ptr<Job> job = jobs_.front();
-    const bool was_connected = connection_ != nullptr;
-    std::optional<model::Failure> failure = co_await attempt(*job);
-    // Brokers close idle connections and restart between cycles, which costs no more than a new connection.
-    if (failure && was_connected && failure->error == model::cause::closed && !retired_)
-      failure = co_await attempt(*job);
+    if (const model::Duration pause = manners_.pause(Clock::now());
+        pause.count() > 0 && !job->requests.empty()) {
+      const Instant before = Clock::now();
+      wakeup_.expires_after(pause);
+      co_await wakeup_.async_wait(asio::as_tuple(use_awaitable));
+      for (const auto& waiting : jobs_) waiting->deadline += Clock::now() - before;
+      co_return;
+    }
+    std::optional<model::Failure> failure = co_await persevere(*job);
     if (failure) {
       fail_jobs(*failure);
       failure_ = std::move(failure);
@@ -302,6 +305,24 @@ class AsioLink final : public Link {
     if (!job->requests.empty()) backoff_ = shortest_backoff;
     job->done = true;
     jobs_.pop_front();
+  }
+
+  // Brokers close idle connections and restart between cycles, which costs no more than a new connection.
+  // Some close it on a request that they advertise and do not take, which costs only that request.
+  awaitable<std::optional<model::Failure>> persevere(Job& job) {
+    std::optional<std::size_t> dropped_at;
+    while (true) {
+      const bool was_connected = connection_ != nullptr;
+      std::optional<model::Failure> failure = co_await attempt(job);
+      if (!failure || failure->error != model::cause::closed || retired_) co_return failure;
+      const std::size_t position = job.answers.size();
+      // Without metadata there is nothing to save, and a missing login shows on that request.
+      const bool was_on_request = failed_at_ >= Step::first_request && position < job.requests.size() &&
+                                  job.requests[position].api != model::ApiKey::metadata;
+      if (!was_on_request && !was_connected) co_return failure;
+      if (was_on_request && std::exchange(dropped_at, position) == position)
+        manners_.avoid(job.requests[position].api, Clock::now());
+    }
   }
 
   awaitable<std::optional<model::Failure>> attempt(Job& job) {
@@ -315,7 +336,7 @@ class AsioLink final : public Link {
         co_await connection_->open(address_);
         versions_ = connection_->versions();
       }
-      co_await connection_->serve(job);
+      co_await connection_->serve(job, manners_);
       connection_->set_deadline(Instant::max());
       co_return std::nullopt;
     } catch (const boost::system::system_error& error) {
@@ -329,7 +350,8 @@ class AsioLink final : public Link {
     }
     const auto broken = std::exchange(connection_, nullptr);
     broken->close();
-    co_return diagnose({broken->step(), symptom, detail}, address_, is_bootstrap_, shared_.options.security);
+    failed_at_ = broken->step();
+    co_return diagnose({failed_at_, symptom, detail}, address_, is_bootstrap_, shared_.options.security);
   }
 
   void fail_jobs(const model::Failure& failure) {
@@ -350,6 +372,8 @@ class AsioLink final : public Link {
   model::Address address_;
   bool is_bootstrap_;
   asio::steady_timer wakeup_;
+  Manners manners_;
+  Step failed_at_{};
   std::deque<std::shared_ptr<Job>> jobs_;
   std::shared_ptr<Connection> connection_;
   wire::BrokerVersions versions_;
@@ -362,8 +386,7 @@ class AsioNetwork final : public Network {
  public:
   AsioNetwork(const Options& options, model::RequestObserver on_request)
       : shared_{options, std::move(on_request)} {
-    if (options.security.tls)
-      shared_.tls_context.emplace(shared_.tls.emplace(*options.security.tls).share_context());
+    if (options.security.tls) shared_.tls_context.emplace(options.security.tls->share_context());
   }
 
   std::shared_ptr<Link> open(model::Address address, bool is_bootstrap) override {

@@ -23,6 +23,11 @@ Intake::Intake(LedgerRules rules) : ledger_(std::move(rules), model::Clock::now(
   for (const std::string_view name : verdict_names) verdicts_[name] = 0;
 }
 
+void Intake::set_rules(LedgerRules rules) {
+  const std::scoped_lock lock(mutex_);
+  ledger_.set_rules(std::move(rules));
+}
+
 Receipt Intake::take_reports(std::string_view document) {
   return take([&] { return parse_reports(document); });
 }

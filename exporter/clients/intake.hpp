@@ -22,6 +22,8 @@ class Intake {
  public:
   explicit Intake(LedgerRules rules);
 
+  void set_rules(LedgerRules rules);
+
   Receipt take_reports(std::string_view document);
   // `query` names the sender.
   Receipt take_statistics(std::string_view document, std::string_view query);

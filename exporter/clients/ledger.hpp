@@ -28,6 +28,9 @@ class Ledger {
 
   Ledger(LedgerRules rules, model::Instant now) : rules_(std::move(rules)), started_at_(now) {}
 
+  // They hold for the reports that follow.
+  void set_rules(LedgerRules rules) { rules_ = std::move(rules); }
+
   // Past a limit, nothing changes. Stale means that every report is older than one already taken.
   Outcome add(std::vector<Report> reports, model::Instant now);
 

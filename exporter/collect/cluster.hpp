@@ -1,10 +1,9 @@
 // Watches one cluster, on a thread of its own.
 #pragma once
 
-#include <thread>
-
-#include "collect/look_ups.hpp"
-#include "collect/surveyor.hpp"
+#include "collect/latest.hpp"
+#include "collect/monitor.hpp"
+#include "collect/options.hpp"
 #include "model/history.hpp"
 
 namespace tidemark::collect {
@@ -16,6 +15,9 @@ class Cluster {
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 
+  // Connects anew. Rates and counters carry on, and the last snapshot stands until the next. For one thread.
+  void reconfigure(Options options);
+
   // Null while the cluster cannot be reached, or when no cycle has finished in time.
   [[nodiscard]] std::shared_ptr<const model::Snapshot> snapshot() const;
   [[nodiscard]] model::Health health() const { return monitor_.health(); }
@@ -26,15 +28,12 @@ class Cluster {
     model::Instant expires_at;
   };
 
-  void run();
-  model::Snapshot advance(model::History& history, model::Observation observation, LookUps& look_ups);
+  class Run;
 
-  const Options options_;
-  std::stop_source stop_;
   Monitor monitor_;
   Latest<Published> published_;
-  Surveyor surveyor_;
-  std::jthread thread_;
+  model::History history_;
+  std::unique_ptr<Run> run_;
 };
 
 }  // namespace tidemark::collect

@@ -116,6 +116,7 @@ std::optional<Observation> observe(Source& source, const Options& options, Monit
   const auto run_if = [&](bool needed, Collector collector, const std::function<void(Faults&)>& round) {
     if (needed && reached) monitor.run(collector, round);
     if (needed && !reached) monitor.skip(collector);
+    if (!needed) monitor.forget(collector);
   };
 
   const model::Needs needs = options.needs;

@@ -38,6 +38,7 @@ model::LookUpService LookUps::service(const model::Layout& layout, model::Faults
                 const auto leader = layout.partitions[partition].leader;
                 return leader && !under_way_.contains(*leader);
               },
+          .await_latecomer = [this, deadline] { return await_latecomer(deadline); },
           .tells_max_timestamp = all_support(wire::list_offsets_with_max_timestamp),
           .tells_local_start = all_support(wire::list_offsets_with_local_start)};
 }
@@ -53,6 +54,7 @@ void LookUps::send_and_wait(std::span<const LookUp> round, const model::Layout& 
     const auto job = pool_.start_aside({leader, wire::look_up_request(layout, look_ups)});
     if (!job) continue;
     jobs.push_back(under_way_[leader].job = job);
+    under_way_[leader].awaited_until = deadline;
     for (const LookUp& look_up : look_ups) {
       const model::Topic& topic = layout.topic_of(look_up.partition);
       const auto number = static_cast<std::int32_t>(look_up.partition - topic.first_partition);
@@ -66,10 +68,19 @@ void LookUps::send_and_wait(std::span<const LookUp> round, const model::Layout& 
   pool_.wait_until(deadline, [&] { return std::ranges::any_of(jobs, &broker::Job::done); });
 }
 
+bool LookUps::await_latecomer(model::Instant deadline) {
+  const auto is_awaited = [&](const auto& entry) { return entry.second.awaited_until == deadline; };
+  const auto has_come = [&] {
+    return std::ranges::any_of(under_way_, [](const auto& entry) { return entry.second.job->done; });
+  };
+  if (std::ranges::any_of(under_way_, is_awaited)) pool_.wait_until(deadline, has_come);
+  return has_come();
+}
+
 std::vector<LookUp> LookUps::take_ended(const model::Layout& layout, model::Faults& faults) {
   std::vector<LookUp> ended;
   std::erase_if(under_way_, [&](const auto& entry) {
-    const auto& [job, asked] = entry.second;
+    const auto& [job, asked, awaited_until] = entry.second;
     // The connection to a broker that has left ends its job no more.
     if (!job->done) return Clock::now() > job->deadline + cycle_patience;
     std::map<model::Index, model::Finding> findings;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "broker/pool.hpp"
 #include "model/look_ups.hpp"
@@ -16,7 +17,8 @@ class LookUps {
   // For one cycle. Both must outlive the result.
   model::LookUpService service(const model::Layout& layout, model::Faults& faults);
 
-  [[nodiscard]] std::uint64_t sent() const { return sent_; }
+  // How many were sent since the last call.
+  std::uint64_t take_count() { return std::exchange(sent_, 0); }
 
  private:
   // By name, since a later cycle's layout has other indices.
@@ -29,10 +31,13 @@ class LookUps {
   struct UnderWay {
     std::shared_ptr<const broker::Job> job;
     std::vector<Asked> asked;
+    // Only the cycle that asked waits for it.
+    model::Instant awaited_until;
   };
 
   void send_and_wait(std::span<const model::LookUp> round, const model::Layout& layout,
                      model::Instant deadline);
+  bool await_latecomer(model::Instant deadline);
   std::vector<model::LookUp> take_ended(const model::Layout& layout, model::Faults& faults);
 
   broker::Pool& pool_;

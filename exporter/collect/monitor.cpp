@@ -23,6 +23,11 @@ void log_some(spdlog::level::level_enum level, std::string_view prefix,
 
 }  // namespace
 
+void Monitor::begin_run(std::stop_token stop) {
+  const std::scoped_lock lock(mutex_);
+  stop_ = std::move(stop);
+}
+
 model::RequestObserver Monitor::request_observer() {
   return [this](model::ApiKey api) {
     const std::scoped_lock lock(mutex_);
@@ -53,9 +58,15 @@ void Monitor::skip(model::Collector collector) {
   });
 }
 
+void Monitor::forget(model::Collector collector) {
+  const std::scoped_lock lock(mutex_);
+  health_.collectors.erase(collector);
+  active_faults_.erase(collector);
+}
+
 void Monitor::update(const std::function<void(model::Health&)>& change) {
   const std::scoped_lock lock(mutex_);
-  change(health_);
+  if (!stop_.stop_requested()) change(health_);
 }
 
 model::Health Monitor::health() const {

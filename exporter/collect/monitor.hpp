@@ -13,8 +13,8 @@ namespace tidemark::collect {
 
 class Monitor {
  public:
-  // What fails after a stop request is not recorded.
-  explicit Monitor(std::stop_token stop) : stop_(std::move(stop)) {}
+  // Nothing is recorded from a stop request until this is next called. Counters and lasting faults carry on.
+  void begin_run(std::stop_token stop);
 
   model::RequestObserver request_observer();
 
@@ -24,6 +24,9 @@ class Monitor {
   // The collector could not run, for a fault that another has recorded.
   void skip(model::Collector collector);
 
+  // It is no longer needed.
+  void forget(model::Collector collector);
+
   void update(const std::function<void(model::Health&)>& change);
   [[nodiscard]] model::Health health() const;
 
@@ -31,8 +34,8 @@ class Monitor {
   void log_changes(model::Collector collector, const model::Faults& faults);
   [[nodiscard]] bool is_active(const std::string& message) const;
 
-  std::stop_token stop_;
   mutable std::mutex mutex_;
+  std::stop_token stop_;
   model::Health health_;
   std::map<model::Collector, std::set<std::string>> active_faults_;
 };

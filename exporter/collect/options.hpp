@@ -50,7 +50,7 @@ struct Options {
             time_lag};
   }
 
-  [[nodiscard]] rdkafka::Options for_librdkafka() const { return {bootstrap, properties, timeout}; }
+  [[nodiscard]] rdkafka::Options for_librdkafka() const { return {bootstrap, properties, timeout, security}; }
 };
 
 }  // namespace tidemark::collect

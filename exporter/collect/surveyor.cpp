@@ -45,6 +45,8 @@ void Surveyor::note_unreachable() {
 }
 
 void Surveyor::run(const std::stop_token& stop) {
+  if (!options_.needs.has(model::Need::sizes)) monitor_.forget(Collector::sizes);
+  if (!options_.needs.has(model::Need::settings)) monitor_.forget(Collector::settings);
   broker::Pool pool(options_.for_pool(), monitor_.request_observer(), stop);
   while (true) {
     std::unique_lock lock(mutex_);

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <stdexcept>
 
+#include "auth/tls_server.hpp"
 #include "clients/stats_files.hpp"
 #include "collect/options.hpp"
 #include "metrics/catalogue.hpp"
+#include "metrics/style.hpp"
+#include "rdkafka/security.hpp"
 
 namespace tidemark::config {
 
@@ -25,6 +29,28 @@ struct ClientOptions {
   [[nodiscard]] bool enabled() const { return listen_address || !stats_files.empty(); }
 };
 
+struct RateLimit {
+  // Zero for no limit.
+  model::Duration interval{};
+  std::size_t burst = 0;
+};
+
+struct WebOptions {
+  model::Address listen_address;
+  std::string telemetry_path;
+  bool may_reload = false;
+  std::filesystem::path config_file;
+  // Null for plain text.
+  std::shared_ptr<const auth::TlsServer> tls;
+  // Their bcrypt hashes.
+  std::map<std::string, std::string> users;
+  std::map<std::string, std::string> headers;
+  RateLimit rate_limit;
+};
+
+// kafka_exporter's.
+inline constexpr std::string_view default_server = "kafka:9092";
+
 struct LogOptions {
   std::string level;
   std::string format;
@@ -33,12 +59,25 @@ struct LogOptions {
 struct Config {
   // Without bootstrap servers, no cluster is watched.
   collect::Options cluster;
+  // These three have gone into `cluster`.
+  std::filesystem::path properties_file;
+  rdkafka::LoginSettings login;
+  std::optional<model::Duration> floor_window;
+  auth::KerberosEnvironment kerberos;
   ClientOptions clients;
-  model::Address web_listen_address;
+  WebOptions web;
   collect::Filter family_filter;
   collect::Pattern extra_families;
   metrics::Selection families;
+  metrics::Style style;
   LogOptions log;
+  // The certificates and secrets that it was made from.
+  std::set<std::filesystem::path> watched_files;
+  // What was given and has no effect.
+  std::vector<std::string> notices;
+
+  // Client series are then kept apart by the cluster id that each client reports.
+  [[nodiscard]] bool follows_clients_clusters() const { return cluster.bootstrap.empty() && !cluster.name; }
 };
 
 }  // namespace tidemark::config

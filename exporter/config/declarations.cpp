@@ -48,17 +48,16 @@ std::string checked_name(const std::string& name, const collect::Filter& filter,
   return name;
 }
 
-void check_label_name(const std::string& name) {
-  // Those of the series and of the alerts, and those that the rules drop to make replicas alike.
+void check_routing_label(const std::string& name, const Config& config) {
+  check_label_name(name);
+  // The alerts' own, and those that the rules drop to make replicas alike.
   static const RE2 reserved(
-      "__.*|kafka_cluster|consumergroup|topic|alert|alertname|alertstate|severity|le|quantile|"
+      "kafka_cluster|consumergroup|topic|alert|alertname|alertstate|severity|"
       "instance|job|pod|container|endpoint|node|pod_template_hash|controller_revision_hash|tidemark_role");
-  if (!RE2::FullMatch(name, "[a-zA-Z_][a-zA-Z0-9_]*")) {
-    throw std::invalid_argument(
-        "a label's name is letters, digits and underscores, and does not start with a digit");
-  }
   if (RE2::FullMatch(name, reserved))
     throw std::invalid_argument("Prometheus or the alert rules use this label; choose another name");
+  if (config.style.labels.contains(name))
+    throw std::invalid_argument("kafka.labels has this label too; choose another name");
 }
 
 collect::Pattern whole_name_pattern(const std::string& pattern) {
@@ -84,8 +83,7 @@ void declare_groups(const std::vector<Entry>& entries, Config& config) {
          [&](const std::string& text) {
            policy.max_lag_time = parse_duration(text, std::chrono::milliseconds(1));
          }},
-        {"alert",
-         [&](const std::string& text) { policy.alert = parse_choice(text, {"true", "false"}) == "true"; }},
+        {"alert", [&](const std::string& text) { policy.alert = parse_switch(text); }},
         {"labels",
          [](const std::string&) {
            throw std::invalid_argument(R"(write it as labels = { team = "payments" })");
@@ -93,8 +91,8 @@ void declare_groups(const std::vector<Entry>& entries, Config& config) {
     };
     for (const auto& [key, input] : entry.fields) {
       if (!key.starts_with(label_prefix)) continue;
-      readers[key] = [&policy, label = key.substr(label_prefix.size())](const std::string& text) {
-        check_label_name(label);
+      readers[key] = [&policy, &config, label = key.substr(label_prefix.size())](const std::string& text) {
+        check_routing_label(label, config);
         policy.labels[label] = text;
       };
     }

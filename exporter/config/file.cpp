@@ -4,9 +4,8 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 
+#include "config/text_file.hpp"
 #include "config/values.hpp"
 #include "model/text.hpp"
 #include "rdkafka/properties.hpp"
@@ -14,22 +13,12 @@
 namespace tidemark::config {
 namespace {
 
-constexpr std::size_t max_file_bytes = std::size_t{8} << 20U;
 // toml++ recurses once for each part of a dotted key, without a limit.
 constexpr std::size_t max_dots_in_a_line = 1000;
 constexpr std::string_view properties_prefix = "kafka.properties.";
 
 std::string read_text(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  for (char letter = 0; text.size() <= max_file_bytes && file.get(letter);) text += letter;
-  if (!file.is_open() || file.bad()) {
-    throw Error(fmt::format("--config.file: cannot read {}: {}", path.string(),
-                            std::generic_category().message(errno)));
-  }
-  if (text.size() > max_file_bytes) throw Error(fmt::format("{}: larger than 8 MB", path.string()));
-  if (text.find('\0') != std::string::npos)
-    throw Error(fmt::format("{}: not UTF-8 text; save it as that", path.string()));
+  std::string text = read_text_file(path, "--config.file");
   std::size_t dots = 0;
   for (const char letter : text) {
     dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);

@@ -50,12 +50,11 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   CLI::App app("A Prometheus exporter for Apache Kafka.", "tidemark");
   app.allow_extras();
   app.get_formatter()->column_width(44);
-  // Every flag takes one value each time that it is given, and may be given again.
+  // Every flag may be given again. One without a placeholder is a switch: --name, --no-name or --name=false.
   const auto add = [&](const std::string& flag, std::string_view placeholder, std::string_view help) {
-    return app.add_option(flag)
-        ->description(std::string(help))
-        ->type_name(std::string(placeholder))
-        ->take_all();
+    CLI::Option* option = placeholder.empty() ? app.add_flag(fmt::format("{},!--no-{}", flag, flag.substr(2)))
+                                              : app.add_option(flag)->type_name(std::string(placeholder));
+    return option->description(std::string(help))->take_all();
   };
   const CLI::Option* version = app.add_flag("--version")->description("Print the version and exit.");
   const CLI::Option* file = add("--config.file", "PATH", "A TOML file of settings. Flags win over it.");
@@ -67,6 +66,12 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
         setting.default_value.empty() ? "" : fmt::format(" [{}]", setting.default_value);
     options.emplace_back(&setting, add(fmt::format("--{}", setting.name), setting.placeholder,
                                        std::string(setting.help) + by_default));
+  }
+  std::map<std::string_view, const CLI::Option*> inherited;
+  for (const InheritedFlag& flag : inherited_flags()) {
+    inherited[flag.name] = add(fmt::format("--{}", flag.name), flag.placeholder,
+                               flag.help.empty() ? "Has no meaning here." : flag.help)
+                               ->group("kafka_exporter's flags");
   }
 
   CommandLine line;
@@ -89,6 +94,9 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
       if (!setting->is_list) values.clear();
       values.push_back({{text}, option->get_name()});
     }
+  }
+  for (const auto& [name, option] : inherited) {
+    if (option->count() > 0) line.inherited[name] = option->results().back();
   }
   return line;
 }

@@ -1,7 +1,7 @@
 // Reads the command line.
 #pragma once
 
-#include "config/inputs.hpp"
+#include "config/kafka_exporter.hpp"
 
 namespace tidemark::config {
 
@@ -12,6 +12,7 @@ struct CommandLine {
   std::string help;
   std::filesystem::path config_file;
   Inputs inputs;
+  InheritedValues inherited;
 };
 
 // Without the program's name. Throws Error.

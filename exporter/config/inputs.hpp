@@ -11,6 +11,8 @@ struct Input {
   Value value;
   // For messages: the flag, or the file, line and key.
   std::string origin;
+  // It was written for another program, to which ${…} means nothing.
+  bool is_literal = false;
 };
 
 // One [[groups]] or [[topics]] table.
@@ -27,10 +29,15 @@ struct Inputs {
   std::map<std::string, Input> properties;
   std::vector<Entry> groups;
   std::vector<Entry> topics;
+  // From kafka_exporter's flags.
+  std::optional<auth::TlsServerOptions> web_tls;
+  std::vector<std::string> notices;
 };
 
 // Expands the input's references, and turns what `use` throws as std::invalid_argument into an Error with its
 // origin.
 void interpret(const Input& input, const std::function<void(const Value&)>& use);
+// Also watches the files that it refers to.
+void interpret(const Input& input, Config& config, const std::function<void(const Value&)>& use);
 
 }  // namespace tidemark::config

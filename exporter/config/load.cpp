@@ -2,19 +2,61 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
-
+#include "config/connection.hpp"
 #include "config/declarations.hpp"
 #include "config/file.hpp"
 #include "config/values.hpp"
-#include "rdkafka/properties.hpp"
+#include "config/web_file.hpp"
 
 namespace tidemark::config {
 namespace {
 
-Inputs merge(const CommandLine& command_line) {
+// What the floor needs in order to meet the bottom of each partition's sawtooth.
+constexpr int cycles_in_floor_window = 120;
+constexpr model::Duration shortest_default_floor_window = std::chrono::minutes(10);
+
+void secure_the_web(std::optional<auth::TlsServerOptions> tls, Config& config) {
+  if (!config.web.config_file.empty()) {
+    if (tls) throw Error("--server.tls.enabled: give it or web.config.file, not both");
+    config.watched_files.insert(config.web.config_file);
+    tls = read_web_file(config.web);
+  }
+  if (!tls) return;
+  for (const auth::Pem* pem : {&tls->certificate, &tls->key, &tls->client_authorities}) {
+    if (!pem->path.empty()) config.watched_files.insert(pem->path);
+  }
+  try {
+    config.web.tls = std::make_shared<const auth::TlsServer>(*tls);
+  } catch (const std::invalid_argument& error) {
+    throw Error(error.what());
+  }
+}
+
+void choose_families(Config& config) {
+  config.families = metrics::Selection([&](const metrics::Definition& family) {
+    const bool is_asked_for =
+        config.extra_families.is_found_in(family.name) || config.family_filter.include.is_set();
+    return (family.is_on_by_default || is_asked_for) && config.family_filter(family.name);
+  });
+  model::Needs& needs = config.cluster.needs = config.families.needs();
+  if (config.style.owned_partitions_only && needs.has(model::Need::commits))
+    needs = needs | model::Need::members;
+}
+
+void check_clients(const ClientOptions& clients) {
+  const auto& address = clients.listen_address;
+  if (address && !is_loopback(*address) && clients.token.empty()) {
+    throw Error(fmt::format(
+        "clients.listen_address {} is open to other machines; set clients.token, or listen on 127.0.0.1",
+        to_string(*address)));
+  }
+}
+
+}  // namespace
+
+Inputs gather(const CommandLine& command_line) {
   Inputs inputs = command_line.inputs;
+  translate(command_line.inherited, inputs);
   if (!command_line.config_file.empty()) {
     Inputs from_file = read_file(command_line.config_file);
     inputs.settings.merge(from_file.settings);
@@ -29,72 +71,43 @@ Inputs merge(const CommandLine& command_line) {
   return inputs;
 }
 
-std::string property_value(const std::string& name, const Value& value) {
-  std::string text = value.text;
-  if (rdkafka::is_path_property(name) && !text.empty() && text != "probe") return value.directory / text;
-  if (name == "sasl.mechanism") {
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  }
-  return text;
-}
-
-void apply_properties(const Inputs& inputs, collect::Options& cluster) {
-  for (const auto& property : inputs.properties) {
-    interpret(property.second, [&](const Value& value) {
-      const std::string text = property_value(property.first, value);
-      rdkafka::check_property(property.first, text);
-      cluster.properties[property.first] = text;
-    });
-  }
-  try {
-    if (cluster.properties.empty()) return;
-    cluster.security = rdkafka::security_of(cluster.properties);
-    // Some values are checked only when a client is made. These know no broker, so they connect to none.
-    using Use = rdkafka::Admin::Use;
-    const rdkafka::Admin for_settings({.properties = cluster.properties}, Use::topics);
-    if (cluster.source == collect::SourceKind::librdkafka) {
-      const rdkafka::Admin for_groups({.properties = cluster.properties}, Use::groups);
-    }
-  } catch (const std::invalid_argument& error) {
-    throw Error(error.what());
-  }
-}
-
-void check_whole(const Config& config) {
-  if (config.cluster.bootstrap.empty() && !config.clients.enabled()) {
-    throw Error(
-        "nothing to do: give --kafka.server=HOST:PORT, or --clients.listen-address for clients alone; see "
-        "--help");
-  }
-  const auto& address = config.clients.listen_address;
-  if (address && !is_loopback(*address) && config.clients.token.empty()) {
-    throw Error(fmt::format(
-        "clients.listen_address {} is open to other machines; set clients.token, or listen on 127.0.0.1",
-        to_string(*address)));
-  }
-}
-
-}  // namespace
-
-Config load(const CommandLine& command_line) {
-  Inputs inputs = merge(command_line);
+Config build(Inputs inputs) {
   Config config;
+  config.notices = std::move(inputs.notices);
   for (const Setting& setting : settings()) {
-    for (const Input& input : inputs.settings[setting.name]) {
-      interpret(input, [&](const Value& value) { setting.apply(config, value); });
-    }
+    for (const Input& input : inputs.settings[setting.name])
+      interpret(input, config, [&](const Value& value) { setting.apply(config, value); });
   }
+  collect::Options& cluster = config.cluster;
+  cluster.time_lag.floor_window = config.floor_window.value_or(
+      std::max(shortest_default_floor_window, cycles_in_floor_window * cluster.interval));
   declare_groups(inputs.groups, config);
   declare_topics(inputs.topics, config);
-  apply_properties(inputs, config.cluster);
-  config.families = metrics::Selection([&](const metrics::Definition& family) {
-    const bool is_asked_for =
-        config.extra_families.is_found_in(family.name) || config.family_filter.include.is_set();
-    return (family.is_on_by_default || is_asked_for) && config.family_filter(family.name);
-  });
-  config.cluster.needs = config.families.needs();
-  check_whole(config);
+  apply_properties(std::move(inputs.properties), config);
+  if (cluster.bootstrap.empty() && !config.clients.enabled()) {
+    cluster.bootstrap = parse_servers(default_server);
+    config.notices.push_back(fmt::format("kafka.server is not set, so it is {}", default_server));
+  }
+  secure_the_web(std::move(inputs.web_tls), config);
+  choose_families(config);
+  check_clients(config.clients);
   return config;
+}
+
+void check_reloadable(const Config& running, const Config& next) {
+  const auto keep = [&](std::string_view what, auto of) {
+    if (of(running) != of(next)) throw Error(fmt::format("{} can change only with a restart", what));
+  };
+  keep("web.listen_address", [](const Config& config) { return config.web.listen_address; });
+  keep("web.telemetry_path", [](const Config& config) { return config.web.telemetry_path; });
+  keep("clients.listen_address", [](const Config& config) { return config.clients.listen_address; });
+  keep("whether there is a client side", [](const Config& config) { return config.clients.enabled(); });
+  keep("whether there is a kafka.server",
+       [](const Config& config) { return config.cluster.bootstrap.empty(); });
+  keep("without a kafka.server, whether there is a kafka.name",
+       [](const Config& config) { return config.follows_clients_clusters(); });
+  keep("kafka.kerberos_config, or where Kerberos tickets come from,",
+       [](const Config& config) { return config.kerberos; });
 }
 
 }  // namespace tidemark::config

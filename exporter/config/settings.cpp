@@ -1,6 +1,10 @@
 #include "config/settings.hpp"
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
 #include <algorithm>
+#include <sstream>
 
 #include "config/values.hpp"
 #include "model/text.hpp"
@@ -35,6 +39,51 @@ void set_marker_allowance(Config& config, const Value& value) {
     config.cluster.time_lag.marker_allowance = parse_marker_allowance(value.text);
 }
 
+void set_floor_window(Config& config, const Value& value) {
+  if (model::lower_case(value.text) != "auto") config.floor_window = parse_duration(value.text, 1s);
+}
+
+std::string path_of(const Value& value) { return value.text.empty() ? "" : value.directory / value.text; }
+
+Apply login_text(std::string rdkafka::LoginSettings::* field) {
+  return [=](Config& config, const Value& value) { config.login.*field = value.text; };
+}
+
+Apply login_path(std::string rdkafka::LoginSettings::* field) {
+  return [=](Config& config, const Value& value) { config.login.*field = path_of(value); };
+}
+
+void add_labels(Config& config, const Value& value) {
+  std::istringstream list(value.text);
+  for (std::string item; std::getline(list, item, ',');) {
+    std::string name;
+    std::string text;
+    // kafka_exporter passes over these too, and its help calls the flag a cluster's name.
+    if (!RE2::FullMatch(item, R"(\s*([^=]*?)\s*=(.*))", &name, &text)) {
+      if (!item.empty())
+        config.notices.push_back(
+            fmt::format("kafka.labels: {:?} is not name=value, and is passed over", item));
+      continue;
+    }
+    check_label_name(name);
+    if (name == "source")
+      throw std::invalid_argument("the alert rules use the label source; choose another name");
+    if (name == metrics::cluster_label) {
+      config.cluster.name = config.cluster.name.value_or(text);
+    } else {
+      config.style.labels[name] = text;
+    }
+  }
+}
+
+void set_telemetry_path(Config& config, const Value& value) {
+  if (!RE2::FullMatch(value.text, R"(/[\w./~-]*)") || value.text.starts_with("/-/") ||
+      value.text == "/healthz")
+    throw std::invalid_argument(
+        "give a path such as /metrics, in letters, digits and -._~/, that is not another route's");
+  config.web.telemetry_path = value.text;
+}
+
 void add_servers(Config& config, const Value& value) {
   std::ranges::move(parse_servers(value.text), std::back_inserter(config.cluster.bootstrap));
 }
@@ -66,12 +115,27 @@ void add_stats_files(Config& config, const Value& value) {
 std::vector<Setting> define_settings() {
   using collect::Filter;
   using collect::Options;
+  using rdkafka::LoginSettings;
   // clang-format off
   return {
       {"kafka.server", "HOST:PORT", "", "A broker to start from. Repeat it, or use commas, for several.",
        add_servers, true},
       {"kafka.name", "NAME", "", "The kafka_cluster label; the cluster's id if not set. Empty drops the label.",
        [](Config& config, const Value& value) { config.cluster.name = value.text; }},
+      {"kafka.labels", "NAME=VALUE,...", "", "Constant labels for every series but the process's.",
+       add_labels},
+      {"kafka.properties-file", "PATH", "", "Connection properties as kcat or Kafka's tools read them.",
+       [](Config& config, const Value& value) { config.properties_file = path_of(value); }},
+      {"kafka.tls-server-name", "NAME", "", "The name to expect in every broker's certificate, in place of its host's.",
+       login_text(&LoginSettings::tls_server_name)},
+      {"kafka.token-file", "PATH", "", "A file that holds the OAUTHBEARER token.",
+       login_path(&LoginSettings::token_file)},
+      {"kafka.token-command", "COMMAND", "", "A shell command that prints the OAUTHBEARER token.",
+       login_text(&LoginSettings::token_command)},
+      {"kafka.aws-region", "REGION", "", "Log in to Amazon MSK in this region with IAM, over OAUTHBEARER.",
+       login_text(&LoginSettings::aws_region)},
+      {"kafka.kerberos-config", "PATH", "", "The krb5.conf for GSSAPI; the system's if not set.",
+       login_path(&LoginSettings::kerberos_config)},
 
       {"collect.source", "SOURCE", "native", "Who asks for partitions, offsets and groups: native or librdkafka.",
        set_source},
@@ -95,8 +159,8 @@ std::vector<Setting> define_settings() {
       {"lag.marker-allowance", "COUNT", "auto",
        "Offsets after a commit that may be transaction markers. auto is 1, or 0 on a cluster without transactions.",
        set_marker_allowance},
-      {"lag.floor-window", "DURATION", "10m", "The time over which the lag floor is taken.",
-       [](Config& config, const Value& value) { config.cluster.time_lag.floor_window = parse_duration(value.text, 1s); }},
+      {"lag.floor-window", "DURATION", "auto", "The time over which the lag floor is taken. auto is 120 intervals, and at least 10m.",
+       set_floor_window},
 
       {"topic.filter", "REGEX", "", "Watch only topics whose name matches.",
        pattern(&Options::topics, &Filter::include)},
@@ -114,9 +178,18 @@ std::vector<Setting> define_settings() {
        [](Config& config, const Value& value) { config.family_filter.exclude = collect::Pattern(value.text); }},
       {"metrics.enable", "REGEX", "", "Also export the families that are off by default, where their name matches.",
        [](Config& config, const Value& value) { config.extra_families = some_families(value); }},
+      {"metrics.owned-partitions-only", "", "false",
+       "Show kafka_exporter's offsets and lag only where a member owns the partition, if the group has members.",
+       [](Config& config, const Value& value) { config.style.owned_partitions_only = parse_switch(value.text); }},
 
       {"web.listen-address", "ADDRESS", ":9308", "Where to serve metrics and the health routes.",
-       [](Config& config, const Value& value) { config.web_listen_address = parse_listen_address(value.text); }},
+       [](Config& config, const Value& value) { config.web.listen_address = parse_listen_address(value.text); }},
+      {"web.telemetry-path", "PATH", "/metrics", "The route of the metrics.",
+       set_telemetry_path},
+      {"web.config.file", "PATH", "", "Prometheus's web configuration file: TLS, basic authentication and headers.",
+       [](Config& config, const Value& value) { config.web.config_file = path_of(value); }},
+      {"web.enable-lifecycle", "", "false", "Reload the settings on POST /-/reload.",
+       [](Config& config, const Value& value) { config.web.may_reload = parse_switch(value.text); }},
 
       {"clients.listen-address", "ADDRESS", "", "Where to take clients' reports and statistics. Off if not set.",
        set_clients_address},

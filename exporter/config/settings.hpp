@@ -18,6 +18,7 @@ struct Value {
 struct Setting {
   // As the flag spells it: `a.b-c` is the key `b_c` in the table `[a]`.
   std::string_view name;
+  // Empty for a switch.
   std::string_view placeholder;
   // Empty for none.
   std::string_view default_value;

@@ -96,6 +96,18 @@ std::string parse_choice(std::string_view text, std::initializer_list<std::strin
   return choice;
 }
 
+bool parse_switch(std::string_view text) {
+  return text == "1" || (text != "0" && parse_choice(text, {"true", "false"}) == "true");
+}
+
+void check_label_name(const std::string& name) {
+  if (!RE2::FullMatch(name, "[a-zA-Z_][a-zA-Z0-9_]*"))
+    throw std::invalid_argument(
+        "a label's name is letters, digits and underscores, and does not start with a digit");
+  if (RE2::FullMatch(name, "__.*|le|quantile"))
+    throw std::invalid_argument("Prometheus or the alert rules use this label; choose another name");
+}
+
 std::vector<model::Address> parse_servers(std::string_view text) {
   if (text.find('@') != std::string_view::npos)
     throw std::invalid_argument("give HOST:PORT, and credentials as properties");

@@ -20,6 +20,11 @@ double parse_rate(std::string_view text);
 // Matches in any letter case, and returns the choice.
 std::string parse_choice(std::string_view text, std::initializer_list<std::string_view> choices);
 
+// true or false, or as Go's flags have it, 1 or 0.
+bool parse_switch(std::string_view text);
+// Throws unless users may give a series this label.
+void check_label_name(const std::string& name);
+
 // HOST:PORT or HOST, one or several with commas between them.
 std::vector<model::Address> parse_servers(std::string_view text);
 // HOST:PORT, or :PORT for every interface.

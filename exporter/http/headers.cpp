@@ -37,6 +37,11 @@ bool accepts_gzip(std::string_view accept_encoding) {
   return false;
 }
 
+std::string_view basic_credentials(std::string_view authorization) {
+  const std::string_view scheme = take_until(authorization, ' ');
+  return same_word(scheme, "Basic") ? trim(authorization) : "";
+}
+
 bool bears_token(std::string_view authorization, std::string_view token) {
   const std::string_view scheme = take_until(authorization, ' ');
   return same_word(scheme, "Bearer") && auth::same_secret(trim(authorization), token);

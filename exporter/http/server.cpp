@@ -5,6 +5,7 @@
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
@@ -15,6 +16,7 @@
 #include <sstream>
 #include <thread>
 
+#include "auth/tls_server.hpp"
 #include "http/headers.hpp"
 
 namespace tidemark::http {
@@ -51,6 +53,41 @@ struct Listener {
 
 std::string_view view(beast::string_view text) { return {text.data(), text.size()}; }
 
+// One stream type with or without TLS, so that Beast is compiled once.
+class Transport {
+ public:
+  using executor_type =
+      beast::tcp_stream::executor_type;  // NOLINT(readability-identifier-naming): Asio's name
+
+  explicit Transport(tcp::socket socket) : tcp_(std::move(socket)) {}
+
+  awaitable<bool> start_tls(const auth::TlsServer& server) {
+    asio::ssl::context context(server.share_context());
+    auto& tls = tls_.emplace(tcp_, context);
+    const auto [error] = co_await tls.async_handshake(asio::ssl::stream_base::server, error_as_value);
+    co_return !error && server.admits(tls.native_handle());
+  }
+
+  beast::tcp_stream& plain() { return tcp_; }
+  executor_type get_executor() { return tcp_.get_executor(); }
+
+  template <class Buffers, class Token>
+  auto async_read_some(const Buffers& buffers, Token&& token) {
+    return tls_ ? tls_->async_read_some(buffers, std::forward<Token>(token))
+                : tcp_.async_read_some(buffers, std::forward<Token>(token));
+  }
+
+  template <class Buffers, class Token>
+  auto async_write_some(const Buffers& buffers, Token&& token) {
+    return tls_ ? tls_->async_write_some(buffers, std::forward<Token>(token))
+                : tcp_.async_write_some(buffers, std::forward<Token>(token));
+  }
+
+ private:
+  beast::tcp_stream tcp_;
+  std::optional<asio::ssl::stream<beast::tcp_stream&>> tls_;
+};
+
 class Session {
  public:
   Session(tcp::socket socket, Listener& listener)
@@ -62,14 +99,15 @@ class Session {
   Session& operator=(const Session&) = delete;
 
   static awaitable<void> run(std::unique_ptr<Session> self) {
+    bool goes_on = co_await self->begin();
     // GCC 12 miscompiles a co_await in a loop's condition.
-    for (bool goes_on = true; goes_on;) goes_on = co_await self->serve_one();
+    while (goes_on) goes_on = co_await self->serve_one();
     co_await self->linger();
   }
 
   void evict() {
     leave();
-    stream_.close();
+    stream_.plain().close();
   }
 
  private:
@@ -78,16 +116,28 @@ class Session {
     place_.reset();
   }
 
-  // Returns whether the connection goes on.
+  // These two return whether the connection goes on.
+
+  awaitable<bool> begin() {
+    protection_ = listener_.site.protection();
+    if (!protection_.tls) co_return true;
+    stream_.plain().expires_after(transfer_timeout);
+    co_return co_await stream_.start_tls(*protection_.tls);
+  }
+
   awaitable<bool> serve_one() {
     Parser parser;
     parser.header_limit(max_header_bytes);
     parser.body_limit(listener_.site.max_body_bytes);
-    stream_.expires_after(idle_timeout);
+    stream_.plain().expires_after(idle_timeout);
     beast::error_code error =
         std::get<0>(co_await beast::http::async_read_header(stream_, buffer_, parser, error_as_value));
     if (place_) listener_.sessions.splice(listener_.sessions.end(), listener_.sessions, *place_);
-    stream_.expires_after(transfer_timeout);
+    stream_.plain().expires_after(transfer_timeout);
+
+    // A connection that was let in under other certificates has to come in again. Clients retry on a new one.
+    const Protection earlier = std::exchange(protection_, listener_.site.protection());
+    if (earlier.tls != protection_.tls) co_return false;
 
     Head& head = parser.get();
     const Route* route = find_route(head);
@@ -122,9 +172,11 @@ class Session {
       return text_response(405, "use GET");
     }
     if (head.method() != verb::post) return text_response(405, "use POST");
-    const std::string& token = listener_.site.token;
+    const std::string& token = protection_.token;
     if (!token.empty() && !bears_token(view(head[field::authorization]), token)) {
-      return text_response(401, "send the exporter's clients.token as Authorization: Bearer");
+      Response refusal = text_response(401, "send the exporter's clients.token as Authorization: Bearer");
+      refusal.headers["WWW-Authenticate"] = "Bearer";
+      return refusal;
     }
     if (!head[field::content_encoding].empty() &&
         !beast::iequals(head[field::content_encoding], "identity")) {
@@ -179,7 +231,8 @@ class Session {
     const std::string_view target = view(head.target());
     route.handle({.query = std::string(target.substr(std::min(route.path.size() + 1, target.size()))),
                   .body = std::move(head.body()),
-                  .accepts_gzip = accepts_gzip(view(head[field::accept_encoding]))},
+                  .accepts_gzip = accepts_gzip(view(head[field::accept_encoding])),
+                  .authorization = std::string(view(head[field::authorization]))},
                  [weak = std::weak_ptr(pending), executor = stream_.get_executor()](Response response) {
                    asio::post(executor, [weak, given = std::move(response)]() mutable {
                      const auto waiting = weak.lock();
@@ -204,7 +257,8 @@ class Session {
     }
     if (response.gzipped) reply.set(field::content_encoding, "gzip");
     if (response.status == 200) reply.set(field::vary, "Accept-Encoding");
-    if (response.status == 401) reply.set(field::www_authenticate, "Bearer");
+    for (const auto& [name, value] : response.headers) reply.set(name, value);
+    for (const auto& [name, value] : protection_.headers) reply.set(name, value);
     if (response.status == 405 && route != nullptr)
       reply.set(field::allow, route->method == Route::Method::get ? "GET, HEAD" : "POST");
     reply.keep_alive(keep_alive);
@@ -212,22 +266,24 @@ class Session {
     const std::string header = (std::ostringstream() << reply.base()).str();
     pieces.front() = asio::buffer(header);
     if (head.method() == verb::head) pieces.resize(1);
-    stream_.expires_after(transfer_timeout);
+    stream_.plain().expires_after(transfer_timeout);
     co_await asio::async_write(stream_, pieces, error_as_value);
   }
 
   // Closing with input unread would reset the connection, and the peer would not see why it was refused.
   awaitable<void> linger() {
     beast::error_code error;
-    std::ignore = stream_.socket().shutdown(tcp::socket::shutdown_send, error);
-    stream_.expires_after(linger_timeout);
+    std::ignore = stream_.plain().socket().shutdown(tcp::socket::shutdown_send, error);
+    stream_.plain().expires_after(linger_timeout);
     buffer_.clear();
     while (!error)
-      error =
-          std::get<0>(co_await stream_.async_read_some(buffer_.prepare(max_header_bytes), error_as_value));
+      error = std::get<0>(
+          co_await stream_.plain().async_read_some(buffer_.prepare(max_header_bytes), error_as_value));
   }
 
-  beast::tcp_stream stream_;
+  Transport stream_;
+  // As of the latest request.
+  Protection protection_;
   // Bounded, or a chunk header without an end would fill it.
   beast::flat_buffer buffer_{2 * small_body_bytes};
   Listener& listener_;

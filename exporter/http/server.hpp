@@ -3,16 +3,24 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+namespace tidemark::auth {
+class TlsServer;
+}
+
 namespace tidemark::http {
+
+using Headers = std::map<std::string, std::string>;
 
 struct Request {
   std::string query;
   std::string body;
   bool accepts_gzip = false;
+  std::string authorization;
 };
 
 struct Response {
@@ -21,6 +29,7 @@ struct Response {
   bool gzipped = false;
   // Sent one after another. Shared, so that many responses can hold one copy.
   std::vector<std::shared_ptr<const std::string>> body;
+  Headers headers;
 };
 
 Response text_response(unsigned status, std::string text);
@@ -37,14 +46,24 @@ struct Route {
   std::function<void(Request, Respond)> handle;
 };
 
+// What a reload can change of a site.
+struct Protection {
+  // Null for plain text.
+  std::shared_ptr<const auth::TlsServer> tls;
+  // If set, a POST needs it as its bearer token.
+  std::string token;
+  // For every response.
+  Headers headers;
+};
+
 struct Site {
   // Empty for every interface.
   std::string host;
   std::uint16_t port = 0;
   std::vector<Route> routes;
   std::size_t max_body_bytes = 0;
-  // If set, a POST needs it as its bearer token.
-  std::string token;
+  // Asked for each connection and each request.
+  std::function<Protection()> protection = [] { return Protection{}; };
   // Told the status of each POST that is turned away before its route sees it.
   std::function<void(unsigned)> on_refusal;
 };

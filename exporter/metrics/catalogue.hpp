@@ -1,6 +1,7 @@
 // The one place that defines a family's name, type, labels and help.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <functional>
 #include <span>
@@ -116,6 +117,10 @@ struct Definition {
   std::string_view help;
   model::Needs needs;
   bool is_on_by_default = true;
+
+  [[nodiscard]] bool has_label(std::string_view label) const {
+    return std::ranges::find(labels, label) != labels.end();
+  }
 };
 
 inline constexpr std::string_view cluster_label = "kafka_cluster";

@@ -71,24 +71,56 @@ Write from_time_lag(Value value) {
   });
 }
 
-// Visits every partition of a topic on which the group has any commit.
+// The partitions that kafka_exporter shows: all of a topic on which the group has a commit. With
+// `owned_only`, the same within those that are owned, if the group's members own any. Returns whether there
+// are any.
+template <class Visit>
+bool visit_partitions(const Snapshot& snapshot, const Subscription& subscription, bool owned_only,
+                      Visit visit) {
+  const auto& membership = snapshot.groups[subscription.group].membership;
+  std::span<const model::Ownership> owners;
+  if (owned_only && membership && membership->assignment) owners = membership->assignment->owners;
+  const auto is_shown = [&](Index partition) {
+    return owners.empty() || std::ranges::binary_search(owners, partition, {}, &model::Ownership::partition);
+  };
+  const auto commits = snapshot.commits_of(subscription);
+  if (std::ranges::none_of(commits, is_shown, &Commit::partition)) return false;
+
+  const Topic& topic = snapshot.layout.topics[subscription.topic];
+  auto next = commits.begin();
+  for (Index number = 0; number < topic.partition_count; ++number) {
+    const Index partition = topic.first_partition + number;
+    Committed committed;
+    if (next != commits.end() && next->partition == partition) committed = (next++)->offset;
+    if (is_shown(partition)) visit(number, committed, snapshot.layout.partitions[partition]);
+  }
+  return true;
+}
+
 template <class Value>
-Write per_group_partition(Value value) {
-  return [value](TextWriter& out, const Snapshot& snapshot) {
+Write per_group_partition(Value value, bool owned_only = false) {
+  return [=](TextWriter& out, const Snapshot& snapshot) {
     for (const Subscription& subscription : snapshot.subscriptions) {
-      if (subscription.commit_count == 0) continue;
       select(out, snapshot, subscription);
-      const Topic& topic = snapshot.layout.topics[subscription.topic];
-      const auto commits = snapshot.commits_of(subscription);
-      auto next = commits.begin();
-      for (Index number = 0; number < topic.partition_count; ++number) {
-        const Index partition = topic.first_partition + number;
-        Committed committed;
-        if (next != commits.end() && next->partition == partition) committed = (next++)->offset;
-        out.sample(value(committed, snapshot.layout.partitions[partition]), number);
-      }
+      visit_partitions(snapshot, subscription, owned_only,
+                       [&](Index number, Committed committed, const Partition& partition) {
+                         out.sample(value(committed, partition), number);
+                       });
     }
   };
+}
+
+// A double, since a group can commit any 64-bit number.
+template <class Value>
+Write sum_over_partitions(Value value, bool owned_only) {
+  return per_subscription([=](const Snapshot& snapshot, const Subscription& subscription) {
+    std::optional<double> sum = 0;
+    const auto add = [&](Index, Committed committed, const Partition& partition) {
+      const std::optional<Offset> term = value(committed, partition);
+      sum = sum && term ? std::optional(*sum + static_cast<double>(*term)) : std::nullopt;
+    };
+    return visit_partitions(snapshot, subscription, owned_only, add) ? sum : std::nullopt;
+  });
 }
 
 Write per_declared_group(Family family, const model::Policies& policies) {
@@ -168,39 +200,25 @@ std::optional<Offset> plain_lag(Committed committed, const Partition& partition)
   return partition.high_watermark ? std::optional(*partition.high_watermark - *committed) : std::nullopt;
 }
 
-// The sums are doubles, since a group can commit any 64-bit number.
-std::optional<double> plain_lag_sum(const Snapshot& snapshot, const Subscription& subscription) {
-  if (subscription.commit_count == 0) return std::nullopt;
-  double sum = 0;
-  for (const Commit& commit : snapshot.commits_of(subscription)) {
-    const auto offsets = plain_lag(commit.offset, snapshot.layout.partitions[commit.partition]);
-    if (!offsets) return std::nullopt;
-    sum += static_cast<double>(*offsets);
-  }
-  return sum;
+std::optional<Offset> plain_lag_or_zero(Committed committed, const Partition& partition) {
+  return committed ? plain_lag(committed, partition) : 0;
 }
 
-std::optional<double> offset_sum(const Snapshot& snapshot, const Subscription& subscription) {
-  if (subscription.commit_count == 0) return std::nullopt;
-  double sum = 0;
-  for (const Commit& commit : snapshot.commits_of(subscription)) sum += static_cast<double>(commit.offset);
-  return sum - (snapshot.layout.topics[subscription.topic].partition_count - subscription.commit_count);
-}
+Offset plain_offset(Committed committed, const Partition& /*partition*/) { return committed.value_or(-1); }
 
 }  // namespace
 
-Writers group_writers(const model::Policies& policies) {
+Writers group_writers(const model::Policies& policies, bool owned_partitions_only) {
   using enum Family;
   return {
       {group_members, member_counts(false)},
       {records_consumed_rate, from_subscription(&Subscription::consumed_per_second)},
       {consumer_lag, per_group_partition(metrics::lag)},
       {backlog, per_subscription(model::backlog)},
-      {group_offset,
-       per_group_partition([](Committed committed, const Partition&) { return committed.value_or(-1); })},
-      {group_offset_sum, per_subscription(offset_sum)},
-      {group_lag, per_group_partition(plain_lag)},
-      {group_lag_sum, per_subscription(plain_lag_sum)},
+      {group_offset, per_group_partition(plain_offset, owned_partitions_only)},
+      {group_offset_sum, sum_over_partitions(plain_offset, owned_partitions_only)},
+      {group_lag, per_group_partition(plain_lag, owned_partitions_only)},
+      {group_lag_sum, sum_over_partitions(plain_lag_or_zero, owned_partitions_only)},
       {lag_seconds, from_time_lag(&TimeLag::least)},
       {lag_uncertainty, from_time_lag(uncertainty)},
       {partition_lag_seconds, write_partition_lag_seconds},

@@ -18,7 +18,8 @@ using LabelValues = std::vector<std::string>;
 // Gathers samples under the catalogue's definitions.
 class Families {
  public:
-  explicit Families(const Selection& selection) : selection_(selection) {}
+  Families(const Selection& selection, const ConstantLabels& constants)
+      : selection_(selection), constants_(constants) {}
 
   // Null for a family that is switched off. A value past the family's labels is for `source`.
   prometheus::ClientMetric* add(Family family, std::string_view cluster, const LabelValues& values) {
@@ -26,6 +27,10 @@ class Families {
     const Definition& defined = definition(family);
     prometheus::ClientMetric& metric = samples_[family].emplace_back();
     if (!cluster.empty()) metric.label.push_back({std::string(cluster_label), model::to_text(cluster)});
+    for (const auto& [name, value] : constants_) {
+      if (!defined.has_label(name) && !defined.name.starts_with("process_"))
+        metric.label.push_back({name, model::to_text(value)});
+    }
     for (std::size_t i = 0; i < values.size(); ++i) {
       metric.label.push_back(
           {std::string(i < defined.labels.size() ? defined.labels[i] : "source"), model::to_text(values[i])});
@@ -57,16 +62,18 @@ class Families {
 
  private:
   const Selection& selection_;
+  const ConstantLabels& constants_;
   std::map<Family, std::vector<prometheus::ClientMetric>> samples_;
 };
 
 class LivePart final : public prometheus::Collectable {
  public:
-  LivePart(const LiveFacts& facts, const Selection& selection, const model::Policies& policies)
-      : facts_(facts), selection_(selection), policies_(policies) {}
+  LivePart(const LiveFacts& facts, const Selection& selection, const model::Policies& policies,
+           const Style& style)
+      : facts_(facts), selection_(selection), policies_(policies), style_(style) {}
 
   [[nodiscard]] std::vector<prometheus::MetricFamily> Collect() const override {
-    Families out(selection_);
+    Families out(selection_, style_.labels);
     for (const auto& [key, counter] : facts_.clients.counters) add_counter(out, key, counter);
     add_client_gauges(out);
     if (facts_.clusters.empty()) {
@@ -215,12 +222,14 @@ class LivePart final : public prometheus::Collectable {
   const LiveFacts& facts_;
   const Selection& selection_;
   const model::Policies& policies_;
+  const Style& style_;
 };
 
 }  // namespace
 
-std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies) {
-  return prometheus::TextSerializer().Serialize(LivePart(facts, selection, policies).Collect());
+std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies,
+                       const Style& style) {
+  return prometheus::TextSerializer().Serialize(LivePart(facts, selection, policies, style).Collect());
 }
 
 }  // namespace tidemark::metrics

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "metrics/catalogue.hpp"
+#include "metrics/style.hpp"
 #include "model/health.hpp"
 #include "model/policy.hpp"
 #include "model/totals.hpp"
@@ -32,6 +33,7 @@ struct LiveFacts {
   std::optional<std::string> clients_cluster;
 };
 
-std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies);
+std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies,
+                       const Style& style);
 
 }  // namespace tidemark::metrics

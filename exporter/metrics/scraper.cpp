@@ -6,12 +6,12 @@ namespace tidemark::metrics {
 
 Pieces Scraper::scrape(const LiveFacts& live, const Snapshots& snapshots, bool gzip) {
   if (!is_rendered(snapshots)) {
-    rendered_ =
-        compress([&](const TextSink& sink) { write_snapshots(snapshots, selection_, policies_, sink); });
+    rendered_ = compress(
+        [&](const TextSink& sink) { write_snapshots(snapshots, selection_, policies_, style_, sink); });
     rendered_from_.assign(snapshots.begin(), snapshots.end());
     plain_.reset();
   }
-  std::string live_text = write_live(live, selection_, policies_);
+  std::string live_text = write_live(live, selection_, policies_, style_);
   if (gzip) return join_as_gzip({compress([&](const TextSink& sink) { sink(live_text); }), rendered_});
 
   auto plain = plain_.lock();

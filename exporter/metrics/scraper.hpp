@@ -9,8 +9,8 @@ namespace tidemark::metrics {
 
 class Scraper {
  public:
-  Scraper(Selection selection, model::Policies policies)
-      : selection_(selection), policies_(std::move(policies)) {}
+  Scraper(Selection selection, model::Policies policies, Style style = {})
+      : selection_(selection), policies_(std::move(policies)), style_(std::move(style)) {}
 
   Pieces scrape(const LiveFacts& live, const Snapshots& snapshots, bool gzip);
 
@@ -19,6 +19,7 @@ class Scraper {
 
   Selection selection_;
   model::Policies policies_;
+  Style style_;
   // Weak, so that a replaced snapshot is freed at once.
   std::vector<std::weak_ptr<const model::Snapshot>> rendered_from_;
   Deflated rendered_;

@@ -7,16 +7,16 @@
 namespace tidemark::metrics {
 
 void write_snapshots(const Snapshots& snapshots, const Selection& selection, const model::Policies& policies,
-                     const TextSink& sink) {
+                     const Style& style, const TextSink& sink) {
   struct Dropped {
     const model::Snapshot* snapshot;
     std::string_view family;
     std::size_t series;
   };
   std::vector<Dropped> dropped;
-  TextWriter out(sink);
+  TextWriter out(sink, style.labels);
   Writers writers = topic_writers(policies);
-  std::ranges::move(group_writers(policies), std::back_inserter(writers));
+  std::ranges::move(group_writers(policies, style.owned_partitions_only), std::back_inserter(writers));
   for (const auto& [family, write] : writers) {
     if (!selection.has(family)) continue;
     out.begin(family);

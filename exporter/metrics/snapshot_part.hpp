@@ -12,6 +12,6 @@ namespace tidemark::metrics {
 using Snapshots = std::vector<std::shared_ptr<const model::Snapshot>>;
 
 void write_snapshots(const Snapshots& snapshots, const Selection& selection, const model::Policies& policies,
-                     const TextSink& sink);
+                     const Style& style, const TextSink& sink);
 
 }  // namespace tidemark::metrics

@@ -30,6 +30,9 @@ void TextWriter::begin(Family family) {
 void TextWriter::select(std::string_view cluster, std::initializer_list<std::string_view> label_values) {
   prefix_ = family_->name;
   if (!cluster.empty()) add_label(cluster_label, cluster);
+  for (const auto& [name, value] : constants_) {
+    if (!family_->has_label(name)) add_label(name, value);
+  }
   std::size_t position = 0;
   for (const std::string_view value : label_values) add_label(family_->labels[position++], value);
 }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "metrics/catalogue.hpp"
+#include "metrics/style.hpp"
 #include "model/types.hpp"
 
 namespace tidemark::metrics {
@@ -17,7 +18,8 @@ using TextSink = std::function<void(std::string_view)>;
 class TextWriter {
  public:
   // The sink gets the text in chunks.
-  explicit TextWriter(TextSink sink) : sink_(std::move(sink)) {}
+  explicit TextWriter(TextSink sink, ConstantLabels constants = {})
+      : sink_(std::move(sink)), constants_(std::move(constants)) {}
 
   // A family without samples leaves no trace.
   void begin(Family family);
@@ -54,6 +56,7 @@ class TextWriter {
   void end_line();
 
   TextSink sink_;
+  ConstantLabels constants_;
   std::string buffer_;
   const Definition* family_ = nullptr;
   bool has_header_ = false;

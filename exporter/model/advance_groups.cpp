@@ -142,6 +142,7 @@ void advance_groups(Step& step) {
       facts.rebalances = known.rebalances.count();
     }
     if (!group.commits) continue;
+    known.commits_in_cycle = history.cycle;
     advance_subscriptions(step, *group.commits, known);
     if (!group.commits->empty()) facts.rewinds = known.rewinds;
   }

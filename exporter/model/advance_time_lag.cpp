@@ -12,6 +12,8 @@ using std::chrono::milliseconds;
 // Marks that a timeline keeps for offsets that nobody is at yet.
 constexpr std::size_t spare_marks = 32;
 constexpr std::size_t spare_marks_when_caught_up = 3;
+// The retention margin is right to within one such part of the retention.
+constexpr Millis roughest_margin_in_parts = 20;
 
 template <class Time>
 Millis in_millis(Time time) {
@@ -19,6 +21,10 @@ Millis in_millis(Time time) {
 }
 
 double as_seconds(Millis age) { return static_cast<double>(age) / 1000; }
+
+Age greater_of(Age one, Age other) {
+  return {std::max(one.least, other.least), std::max(one.most, other.most)};
+}
 
 LogTraits traits_of(const TopicSettings& settings, const Rules& rules, const LookUpService* look_ups) {
   LogTraits traits{.compacted = settings.compacted.value_or(false)};
@@ -120,46 +126,83 @@ class TimeLagStep {
   void measure(std::size_t position) {
     Subscription& subscription = snapshot_.subscriptions[position];
     const Topic& topic = snapshot_.layout.topics[subscription.topic];
+    const auto tolerance = tolerance_of(subscription);
     std::vector<Floor>& floors = step_.subscriptions[position]->floors;
-    floors.resize(tolerance_of(subscription) ? topic.partition_count : 0);
+    floors.resize(tolerance ? topic.partition_count : 0);
 
     std::optional<Age> greatest;
-    std::optional<Millis> floor = floors.empty() ? std::nullopt : std::optional<Millis>(0);
+    std::optional<Millis> floor = tolerance ? std::optional<Millis>(0) : std::nullopt;
     std::span<const Unread> unread = unread_of(position);
     for (Index i = subscription.first_commit; i < subscription.first_commit + subscription.commit_count;
          ++i) {
       const Commit& commit = snapshot_.commits[i];
       if (!lag(commit.offset, snapshot_.layout.partitions[commit.partition])) continue;
       Age age;
+      Age past_markers;
       if (!unread.empty() && unread.front().partition == commit.partition) {
         age = age_of(unread.front(), logs_[commit.partition], now_);
+        past_markers = age_past_markers(unread.front());
         unread = unread.subspan(1);
       }
-      greatest = {std::max(greatest.value_or(age).least, age.least),
-                  std::max(greatest.value_or(age).most, age.most)};
+      greatest = greater_of(greatest.value_or(age), age);
       if (!snapshot_.lag_seconds.empty()) snapshot_.lag_seconds[i] = as_seconds(age.least);
-      if (floors.empty()) continue;
+      if (!tolerance) continue;
+      const bool is_in_doubt =
+          age.least <= *tolerance && past_markers.most > *tolerance + precision_at(*tolerance);
       const auto lowest = floors[commit.partition - topic.first_partition].add(
-          step_.observation.commits_at, age.least, step_.rules.time_lag.floor_window);
+          step_.observation.commits_at, age.least, is_in_doubt, step_.rules.time_lag.floor_window);
       floor = floor && lowest ? std::max(floor, lowest) : std::nullopt;
     }
     if (!greatest) return;
-    subscription.time_lag = {
-        .least = as_seconds(greatest->least),
-        .most = greatest->is_bounded() ? as_seconds(greatest->most) : std::numeric_limits<double>::infinity(),
-        .floor = floor ? std::optional(as_seconds(*floor)) : std::nullopt,
-        .retention_margin = retention_margin(position, *greatest)};
+    subscription.time_lag = {.least = as_seconds(greatest->least),
+                             .most = greatest->is_bounded() ? as_seconds(greatest->most)
+                                                            : std::numeric_limits<double>::infinity()};
+    // These two would read as good news, though the partition that cannot be seen may be the late one.
+    if (!backlog(snapshot_, subscription)) return;
+    if (floor) subscription.time_lag->floor = as_seconds(*floor);
+    subscription.time_lag->retention_margin = retention_margin(position);
   }
 
-  // Retention goes by timestamps, also where the arrival shows them to be wrong.
-  [[nodiscard]] std::optional<double> retention_margin(std::size_t subscription, Age greatest) const {
+  [[nodiscard]] Age age_past_markers(Unread unread) const {
+    const SearchedLog& log = logs_[unread.partition];
+    unread.oldest = unread.oldest_record;
+    return unread.oldest < log.times->end ? age_of(unread, log, now_) : Age{};
+  }
+
+  [[nodiscard]] std::optional<double> retention_margin(std::size_t subscription) const {
     const TopicSettings& settings = snapshot_.topics[snapshot_.subscriptions[subscription].topic].settings;
-    if (!settings.retention || !settings.deletes || !greatest.is_bounded()) return std::nullopt;
-    Millis age = greatest.least;
-    for (const Unread& unread : unread_of(subscription))
-      age =
-          std::max(age, now_.wall - logs_[unread.partition].times->stamps.above(unread.oldest_record).before);
-    return as_seconds(std::max<Millis>(settings.retention->count() - age, 0));
+    if (!settings.retention || !settings.deletes) return std::nullopt;
+    Age age;
+    for (const Unread& unread : unread_of(subscription)) {
+      // Retention goes by timestamps, also where the arrival shows them to be wrong.
+      const Millis by_stamp =
+          now_.wall - logs_[unread.partition].times->stamps.above(unread.oldest_record).before;
+      age = greater_of(greater_of(age, age_past_markers(unread)), {by_stamp, by_stamp});
+    }
+    const Millis retention = settings.retention->count();
+    const Millis margin = std::max<Millis>(retention - age.least, 0);
+    const bool is_rough = !age.is_bounded() || age.most - age.least > retention / roughest_margin_in_parts;
+    return is_rough && margin > 0 ? std::nullopt : std::optional(as_seconds(margin));
+  }
+
+  // The last known commits of the groups that this cycle has no answer for.
+  void add_unanswered_readers() {
+    std::unordered_map<std::uint64_t, const Topic*> by_incarnation;
+    for (std::size_t i = 0; i < step_.topics.size(); ++i)
+      by_incarnation[step_.topics[i]->incarnation] = &snapshot_.layout.topics[i];
+    for (const auto& [name, group] : step_.history.groups) {
+      if (group.commits_in_cycle == step_.history.cycle) continue;
+      for (const auto& [incarnation, subscription] : group.subscriptions) {
+        const Topic* topic = by_incarnation[incarnation];
+        for (Index i = 0; topic != nullptr &&
+                          i < std::min<std::size_t>(topic->partition_count, subscription.partitions.size());
+             ++i) {
+          if (const auto committed = subscription.partitions[i].committed)
+            unread_.push_back(
+                {topic->first_partition + i, *committed, *committed + (*committed < unknown_future ? 1 : 0)});
+        }
+      }
+    }
   }
 
   void thin_timelines() {
@@ -168,6 +211,7 @@ class TimeLagStep {
     };
     const bool is_every_reader_known =
         step_.observation.every_group_listed && std::ranges::all_of(step_.observation.groups, has_commits);
+    if (!is_every_reader_known) add_unanswered_readers();
     std::ranges::sort(unread_, {}, &Unread::partition);
     auto next = unread_.begin();
     std::vector<Offset> waiting;

@@ -29,6 +29,7 @@ inline constexpr const char* login = "SASL_AUTHENTICATION_FAILED";
 inline constexpr const char* timeout = "TIMED_OUT";
 inline constexpr const char* malformed = "MALFORMED_REPLY";
 inline constexpr const char* unsupported = "UNSUPPORTED_VERSION";
+inline constexpr const char* throttled = "THROTTLED";
 inline constexpr const char* librdkafka = "LIBRDKAFKA_ERROR";
 }  // namespace cause
 

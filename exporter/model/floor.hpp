@@ -12,7 +12,11 @@ class Floor {
  public:
   // Returns the lowest age within `window`, once samples span that. A long gap starts it again, since a few
   // samples could all be from the top of the sawtooth.
-  std::optional<Millis> add(Instant at, Millis age, Duration window);
+  //
+  // An age is in doubt if it could not be shown to be on either side of the tolerance. One such, now and
+  // then, is passed over, or it would hide a delay for a whole window. More count, as they may be the
+  // sawtooth's lows.
+  std::optional<Millis> add(Instant at, Millis age, bool is_in_doubt, Duration window);
 
  private:
   struct Sample {
@@ -22,6 +26,7 @@ class Floor {
   // Each is lower than all that follow it.
   std::vector<Sample> lows_;
   Instant first_at_;
+  std::optional<Instant> passed_over_at_;
 };
 
 }  // namespace tidemark::model

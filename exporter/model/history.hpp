@@ -55,6 +55,7 @@ struct SubscriptionHistory {
 struct GroupHistory {
   Instant seen_at;
   std::uint64_t seen_in_cycle = 0;
+  std::uint64_t commits_in_cycle = 0;
   RebalanceCounter rebalances;
   std::uint64_t rewinds = 0;
   // By the topic's incarnation.

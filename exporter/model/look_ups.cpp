@@ -29,14 +29,16 @@ class Search {
 
   void run(Budget budget) {
     ask();
-    for (; budget.rounds > 0 && budget.look_ups > 0; --budget.rounds) {
+    while (budget.rounds > 0 && budget.look_ups > 0) {
       // An even share, so that some searches finish instead of all of them starting.
       room_ = ((budget.look_ups - 1) / budget.rounds) + 1;
       plan_round(budget.rounds == 1 || room_ == budget.look_ups);
-      if (round_.empty()) break;
+      if (round_.empty() && !service_.await_latecomer()) break;
+      budget.rounds -= round_.empty() ? 0 : 1;
       budget.look_ups -= round_.size();
       ask();
     }
+    while (service_.await_latecomer()) ask();
     for (const OpenClaim& open : open_)
       *open.claim->cycles_waited = open.was_served || open.is_settled ? 0 : *open.claim->cycles_waited + 1;
   }

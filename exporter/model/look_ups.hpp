@@ -21,6 +21,8 @@ struct LookUpService {
   std::function<std::vector<LookUp>(std::span<const LookUp>)> ask;
   // False while the partition's leader is still busy with a round.
   std::function<bool(Index partition)> can_ask;
+  // Waits for a broker that is late with one of this cycle's rounds. False if none is, or time is up.
+  std::function<bool()> await_latecomer = [] { return false; };
   bool tells_max_timestamp = false;
   bool tells_local_start = false;
 };

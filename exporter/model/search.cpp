@@ -61,15 +61,18 @@ Millis middle(TimeSpan span, Moment now) {
   return now.wall + flat_below - std::llround(std::pow((root(span.earliest) + root(span.latest)) / 2, 2));
 }
 
+// A long silence follows the bracket and probably began inside it, so its records are a burst at its start.
+bool is_burst_then_silence(const Bracket& guess) {
+  return guess.high.from != unknown_past && guess.high.from - guess.high.before > width(guess.span()) / 2;
+}
+
 Millis interpolate(const Bracket& guess, Offset offset, Moment now, Millis harmless_from) {
   const TimeSpan span = guess.span();
   const double step =
       static_cast<double>(width(span)) / (static_cast<double>(guess.high.offset - guess.low.offset) + 1);
   // Just before the record, since the answer is the next one.
   Millis time = span.earliest + std::llround(step * (static_cast<double>(offset - guess.low.offset) + 0.5));
-  // A long silence follows the bracket and probably began inside it, so its records are a burst at its start.
-  if (guess.high.from - guess.high.before > std::max<Millis>(width(span), std::llround(8 * step)))
-    time = span.earliest;
+  if (is_burst_then_silence(guess)) time = span.earliest;
   if (time >= harmless_from && harmless_from > span.earliest) return harmless_from;
   // Near one side, overshoot to close the bracket from the other. Precision goes by the younger side's age.
   const Millis from_earliest = span.earliest + (precision_at(now.wall - span.earliest) * 99 / 100);
@@ -113,7 +116,8 @@ TimeSpan written_at(const LogTimes& times, const LogTraits& traits, Offset offse
   if (traits.compacted) stamp.latest = std::max(stamp.latest, bracket.high.from);
   if (stamp.latest > arrival.latest || stamp.latest < arrival.earliest - delivery_allowance) return arrival;
   stamp.latest = std::max(stamp.latest, arrival.earliest);
-  return is_precise(arrival, now) && width(arrival) < width(stamp) ? arrival : stamp;
+  const bool may_be_overruled = stamp.earliest < arrival.earliest - delivery_allowance;
+  return (may_be_overruled || is_precise(arrival, now)) && width(arrival) < width(stamp) ? arrival : stamp;
 }
 
 std::optional<Probe> next_probe(const LogTimes& times, const LogTraits& traits, Offset offset, Moment now,
@@ -123,21 +127,27 @@ std::optional<Probe> next_probe(const LogTimes& times, const LogTraits& traits, 
   const Bracket arrival = arrival_bracket(times, offset, now);
   const bool is_overruled =
       stamp.low.from > arrival.high.before || stamp.high.before < arrival.low.from - delivery_allowance;
-  if (is_overruled || (stamp.high.before <= arrival.high.before && is_precise(stamp.span(), now)))
-    return std::nullopt;
+  const bool is_stamp_precise = stamp.high.before <= arrival.high.before && is_precise(stamp.span(), now);
+  if (is_overruled || (is_stamp_precise && !traits.compacted)) return std::nullopt;
 
-  if (traits.must_stay_local && now.steady - times.local_start_at > local_start_lifetime)
+  // What has arrived within that time is as surely local as an answer of that age would make it.
+  const bool is_fresh = now.wall - arrival.low.from < local_start_lifetime;
+  if (traits.must_stay_local && !is_fresh && now.steady - times.local_start_at > local_start_lifetime)
     return Probe{Probe::Kind::local_start, 0, times.end};
-  const Millis local_from = first_local_time(times, traits, now);
+  const Millis local_from = is_fresh ? 0 : first_local_time(times, traits, now);
   const Bracket guess = best_guess(times, stamp, arrival);
   const Probe::Course course = course_of(times, guess, offset);
   const bool is_bisecting = course.misses >= misses_before_bisecting;
-  const bool needs_a_ceiling = times.blank_from != unknown_future || local_from >= unknown_future ||
-                               (is_bisecting && stamp.high.before == unknown_future);
+  const bool is_bounded_below = stamp.low.from != unknown_past;
+  // The last record may be much older than the exporter's first sight of it, which would mislead the guess.
+  const bool is_near_an_unseen_end = is_bounded_below && arrival.low.from == unknown_past &&
+                                     times.end - offset < (times.end - times.start) / 5;
+  const bool needs_a_ceiling =
+      times.blank_from != unknown_future || local_from >= unknown_future ||
+      ((is_bisecting || is_near_an_unseen_end) && stamp.high.before == unknown_future);
   if (needs_a_ceiling && traits.tells_max_timestamp && !times.has_asked_max_timestamp)
     return Probe{Probe::Kind::max_timestamp, 0, times.end};
 
-  const bool is_bounded_below = stamp.low.from != unknown_past;
   const TimeSpan useful{std::max({is_bounded_below ? stamp.low.from + 1 : times.blank_up_to + 1,
                                   arrival.low.from - delivery_allowance, local_from, Millis{0}}),
                         std::min({stamp.high.before, arrival.high.before + 1, times.blank_from - 1})};
@@ -147,9 +157,9 @@ std::optional<Probe> next_probe(const LogTimes& times, const LogTraits& traits, 
               .end = times.end,
               .is_below_a_record = !is_bounded_below && stamp.high.before != unknown_future,
               .course = course};
-  if (guess.low.from == unknown_past && times.blank_up_to != unknown_past) {
-    // Only a time between the last deleted record and the offset's gives a lower bound, however narrow that
-    // is.
+  if (is_stamp_precise || (guess.low.from == unknown_past && times.blank_up_to != unknown_past)) {
+    // What is sought now is a record that compaction or deletion has left, and only a narrow time may find
+    // it.
     probe.time = middle(useful, now);
   } else if (guess.low.from == unknown_past || guess.low.offset == offset) {
     // Its answer is the first record that is left.
@@ -157,7 +167,7 @@ std::optional<Probe> next_probe(const LogTimes& times, const LogTraits& traits, 
   } else if (is_precise(guess.span(), now)) {
     // A side of the guess remains to be proved.
     probe.time = stamp.high.before > arrival.high.before ? useful.latest : useful.earliest;
-  } else if (is_bisecting) {
+  } else if (is_bisecting && !is_burst_then_silence(guess)) {
     probe.time = middle(guess.span(), now);
   } else {
     probe.time = interpolate(guess, offset, now, harmless_from);

@@ -22,12 +22,6 @@ rd_kafka_resp_err_t observe_requests(rd_kafka_t* client, const rd_kafka_conf_t* 
   return rd_kafka_interceptor_add_on_request_sent(client, "tidemark", count_request, observer);
 }
 
-void note_rejection(rd_kafka_t* /*client*/, int error, const char* /*reason*/, void* rejection) {
-  if (error == RD_KAFKA_RESP_ERR__AUTHENTICATION || error == RD_KAFKA_RESP_ERR__SSL) {
-    *static_cast<rd_kafka_resp_err_t*>(rejection) = static_cast<rd_kafka_resp_err_t>(error);
-  }
-}
-
 // It repeats a lasting fault on every attempt, so its lines are for debugging only.
 void log_line(const rd_kafka_t* /*client*/, int /*level*/, const char* facility, const char* text) {
   spdlog::debug("librdkafka {}: {}", facility, text);
@@ -53,14 +47,16 @@ Properties client_properties(const Options& options, Admin::Use use) {
 }  // namespace
 
 Admin::Admin(Options options, Use use, model::RequestObserver on_request, std::stop_token stop)
-    : options_(std::move(options)), on_request_(std::move(on_request)), stop_(std::move(stop)) {
-  Conf conf = make_conf(client_properties(options_, use));
-  rd_kafka_conf_set_opaque(conf.get(), &rejection_);
-  rd_kafka_conf_set_error_cb(conf.get(), note_rejection);
+    : options_(std::move(options)),
+      on_request_(std::move(on_request)),
+      stop_(std::move(stop)),
+      login_(options_.security) {
+  Conf conf = login_.configure(client_properties(options_, use));
   rd_kafka_conf_set_log_cb(conf.get(), log_line);
   if (on_request_)
     rd_kafka_conf_interceptor_add_on_new(conf.get(), "tidemark", observe_requests, &on_request_);
   client_ = make_client(use == Use::groups ? RD_KAFKA_CONSUMER : RD_KAFKA_PRODUCER, std::move(conf));
+  if (!options_.bootstrap.empty()) login_.start(handle());
   // A consumer has a second queue, which would otherwise keep its group's errors for ever.
   if (const Queue group_events{rd_kafka_queue_get_consumer(handle())}) {
     rd_kafka_queue_forward(group_events.get(), Queue(rd_kafka_queue_get_main(handle())).get());
@@ -88,7 +84,7 @@ Queue Admin::start(const AdminCall& call) {
 
 std::vector<model::Result<Event>> Admin::run(const std::vector<AdminCall>& calls) {
   rd_kafka_poll(handle(), 0);
-  rejection_ = RD_KAFKA_RESP_ERR_NO_ERROR;
+  login_.begin_round();
   const Queue queue(rd_kafka_queue_new(handle()));
   std::vector<Event> events(calls.size());
   for (std::size_t i = 0; i < calls.size(); ++i) start(calls[i], queue.get(), &events[i]);
@@ -103,7 +99,7 @@ std::vector<model::Result<Event>> Admin::run(const std::vector<AdminCall>& calls
     }
     // Every broker will refuse the same credentials, so waiting only repeats the failed login.
     rd_kafka_poll(handle(), 0);
-    if (rejection_ == RD_KAFKA_RESP_ERR__AUTHENTICATION && waiting == calls.size()) break;
+    if (login_.rejection() == RD_KAFKA_RESP_ERR__AUTHENTICATION && waiting == calls.size()) break;
   }
 
   std::vector<model::Result<Event>> results;
@@ -122,11 +118,11 @@ std::vector<model::Result<Event>> Admin::run(const std::vector<AdminCall>& calls
 
 model::Failure Admin::explain(rd_kafka_resp_err_t error, std::optional<model::BrokerId> broker) {
   rd_kafka_poll(handle(), 0);
-  if (rejection_ == RD_KAFKA_RESP_ERR__SSL) {
+  if (login_.rejection() == RD_KAFKA_RESP_ERR__SSL) {
     return {model::cause::tls,
             "librdkafka: TLS failed; check security.protocol, ssl.ca.location and the host name"};
   }
-  if (rejection_ == RD_KAFKA_RESP_ERR__AUTHENTICATION) {
+  if (login_.rejection() == RD_KAFKA_RESP_ERR__AUTHENTICATION) {
     const auto mechanism = options_.properties.find("sasl.mechanism");
     const bool uses_scram = mechanism != options_.properties.end() && mechanism->second.starts_with("SCRAM");
     if (uses_scram && version_is_before(2, 6, 1)) {
@@ -136,8 +132,7 @@ model::Failure Admin::explain(rd_kafka_resp_err_t error, std::optional<model::Br
                   "librdkafka 2.6.1 or later",
                   rd_kafka_version_str())};
     }
-    return {model::cause::login,
-            "librdkafka: login failed; check sasl.mechanism, sasl.username and sasl.password"};
+    return {model::cause::login, "librdkafka: login failed; check sasl.mechanism and its credentials"};
   }
   const std::string whom = broker ? fmt::format("broker {}", number(*broker)) : "the cluster";
   if (error == RD_KAFKA_RESP_ERR__TIMED_OUT || error == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE ||

@@ -8,7 +8,7 @@
 
 #include "model/failure.hpp"
 #include "model/types.hpp"
-#include "rdkafka/client.hpp"
+#include "rdkafka/login.hpp"
 
 namespace tidemark::rdkafka {
 
@@ -16,6 +16,7 @@ struct Options {
   std::vector<model::Address> bootstrap;
   Properties properties;
   model::Duration timeout = std::chrono::seconds(10);
+  auth::Security security;
 };
 
 struct AdminCall {
@@ -56,8 +57,7 @@ class Admin {
   Options options_;
   model::RequestObserver on_request_;
   std::stop_token stop_;
-  // The latest failure of TLS or of a login.
-  rd_kafka_resp_err_t rejection_ = RD_KAFKA_RESP_ERR_NO_ERROR;
+  Login login_;
   // Last, since its threads use the members above.
   Client client_;
 };

@@ -7,6 +7,12 @@ namespace {
 
 using model::MembershipBuilder;
 
+// A static member gets a new member id when it restarts, without a rebalance.
+std::string_view read_lasting_id(Reader& in, std::string_view member_id) {
+  const std::string_view instance_id = in.string();
+  return instance_id.empty() ? member_id : instance_id;
+}
+
 void read_client(Reader& in, std::string_view member_id, MembershipBuilder& group) {
   const std::string_view client_id = in.string();
   group.add_member(member_id, client_id, in.string());
@@ -106,8 +112,7 @@ std::optional<std::int32_t> read_classic_members(Reader& in, MembershipBuilder& 
   std::optional<std::int32_t> generation;
   in.structs([&] {
     const std::string_view id = in.string();
-    in.string();  // instance id
-    read_client(in, id, group);
+    read_client(in, read_lasting_id(in, id), group);
     const std::string_view subscription = in.string();
     const std::string_view assignment = in.string();
     if (!are_consumers) return group.mark_unreadable();
@@ -120,9 +125,9 @@ std::optional<std::int32_t> read_classic_members(Reader& in, MembershipBuilder& 
 void read_consumer_members(Reader& in, MembershipBuilder& group) {
   in.string();  // assignor
   in.structs([&] {
-    const std::string_view id = in.string();
-    in.skip_strings(2);  // instance id, rack
-    in.int32();          // epoch
+    const std::string_view id = read_lasting_id(in, in.string());
+    in.string();  // rack
+    in.int32();   // epoch
     read_client(in, id, group);
     in.skip_strings(in.array());  // subscribed topics
     in.string();                  // subscribed pattern
@@ -150,9 +155,10 @@ void read_streams_members(Reader& in, MembershipBuilder& group) {
     in.raw(12);
   };
   in.structs([&] {
-    const std::string_view id = in.string();
-    in.int32();          // epoch
-    in.skip_strings(2);  // instance id, rack
+    const std::string_view member_id = in.string();
+    in.int32();  // epoch
+    const std::string_view id = read_lasting_id(in, member_id);
+    in.string();  // rack
     read_client(in, id, group);
     in.int32();   // topology epoch
     in.string();  // process id

@@ -58,6 +58,66 @@ TEST(Faults, ABrokerWithoutARequestLosesOnlyItsFamilies) {
   EXPECT_EQ(occurrences(exporter.log(), "no usable version of DescribeLogDirs"), 1);
 }
 
+TEST(Faults, ARequestThatIsAdvertisedAndThenRefusedLosesOnlyItsFamilies) {
+  const std::string topic = create_topic();
+  const std::string group = group_at(topic, {{0, 0}});
+  Detour detour([](ApiKey api, std::string& body) {
+    if (api == ApiKey::describe_groups) throw Detour::HangUp();
+    if (api == ApiKey::describe_log_dirs) body = wire::Writer().int32(0).int16(35).array(0).end().take();
+  });
+  Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic, "--group.filter=" + group});
+
+  const Scrape scrape = exporter.after_cycles(12);
+
+  EXPECT_EQ(scrape.value("kafka_consumergroup_members"), absent);
+  EXPECT_EQ(scrape.value("kafka_topic_size_bytes"), absent);
+  EXPECT_EQ(scrape.value("kafka_consumer_lag", of(group, topic)), 0);
+  EXPECT_EQ(scrape.value("tidemark_broker_up"), 3);
+  EXPECT_EQ(scrape.value("tidemark_collector_success"), 6);
+  EXPECT_EQ(occurrences(exporter.log(), "a broker closes the connection on DescribeGroups"), 1)
+      << exporter.log();
+}
+
+TEST(Faults, ABrokerThatThrottlesIsLeftAloneForThatLong) {
+  std::mutex mutex;
+  std::optional<model::Instant> quiet_until;
+  // Only the broker that is asked for metadata throttles, and each cycle goes on to ask it for its groups.
+  const Detour detour([&](ApiKey api, std::string& body) {
+    const std::scoped_lock lock(mutex);
+    if (api == ApiKey::offset_fetch || api == ApiKey::list_offsets) {
+      EXPECT_GE(model::Clock::now(), quiet_until);
+    }
+    if (api != ApiKey::metadata) return;
+    body.replace(0, 4, wire::Writer().int32(700).take());
+    quiet_until = model::Clock::now() + std::chrono::milliseconds(700);
+  });
+  const std::string topic = create_topic();
+  Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic,
+                     "--metrics.include=^kafka_consumer_lag$|current_offset|^tidemark"});
+
+  const Scrape scrape = exporter.after_cycles(2);
+
+  EXPECT_EQ(scrape.value("kafka_topic_partition_current_offset"), 0);
+  EXPECT_EQ(scrape.value("tidemark_kafka_errors_total"), absent);
+}
+
+TEST(Faults, ARealQuotaIsNoHungBroker) {
+  const std::string topic = create_topic(3);
+  const std::string client = unique_name("throttled");
+  must_run({source_path("scripts/kafka.sh"), "tool", "kafka.admin.ConfigCommand", "--bootstrap-server",
+            kafka().address(), "--alter", "--client", client, "--add-config", "request_percentage=0.001"});
+  Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "-X", "client.id=" + client,
+                     "--collect.timeout=3s",
+                     "--metrics.include=partition_(current|oldest)_offset|^tidemark"});
+
+  const Scrape scrape = exporter.wait_until("a throttled round", [](const Scrape& latest) {
+    return latest.value("tidemark_collector_duration_seconds", {{"collector", "offsets"}}) > 1.5;
+  });
+
+  EXPECT_EQ(scrape.value("tidemark_broker_up"), 3);
+  EXPECT_EQ(scrape.value("tidemark_kafka_errors_total"), absent);
+}
+
 TEST(Faults, AMalformedReplyLosesOnlyItsFamilies) {
   const std::string topic = create_topic();
   group_at(topic, {{0, 0}});

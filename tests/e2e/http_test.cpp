@@ -199,8 +199,9 @@ TEST(CommandLine, ChecksTheExampleAndPrintsItsVersionAndHelp) {
 TEST(CommandLine, LogsJsonAndOutlivesSighup) {
   Exporter exporter({clients_only, "--log.format=json"});
   exporter.process().signal(SIGHUP);
-  EXPECT_TRUE(eventually(
-      [&] { return occurrences(exporter.log(), R"("level":"warn","msg":"SIGHUP is ignored)") == 1; }));
+  EXPECT_TRUE(eventually([&] {
+    return occurrences(exporter.log(), R"("level":"info","msg":"the settings were reloaded)") == 1;
+  }));
   exporter.process().signal(SIGINT);
   EXPECT_EQ(exporter.process().wait(), 0);
 }

@@ -1,4 +1,5 @@
 // Every way to connect, and every way to get it wrong.
+#include "support/certificates.hpp"
 #include "support/scene.hpp"
 
 namespace tidemark::test {

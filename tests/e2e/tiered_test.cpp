@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "support/lone_broker.hpp"
 #include "support/scene.hpp"
 #include "support/stamped.hpp"
 #include "support/traffic_shapes.hpp"
@@ -14,61 +15,31 @@ using model::Millis;
 
 constexpr const char* uncertainty = "kafka_consumergroup_lag_uncertainty_seconds";
 
-class TieredBroker {
- public:
-  TieredBroker() {
-    std::filesystem::create_directory(dir_.path("remote"));
-    dir_.write("broker.properties", fmt::format(R"(node.id=1
-process.roles=broker,controller
-controller.quorum.voters=1@{1}
-listeners=PLAINTEXT://{0},CONTROLLER://{1}
-advertised.listeners=PLAINTEXT://{0}
-remote.log.storage.system.enable=true
+LoneBroker::Options with_tier_in(const std::string& directory) {
+  std::filesystem::create_directory(directory);
+  return {.properties = fmt::format(R"(remote.log.storage.system.enable=true
 remote.log.storage.manager.class.name=org.apache.kafka.server.log.remote.storage.LocalTieredStorage
 remote.log.metadata.manager.listener.name=PLAINTEXT
 remote.log.manager.task.interval.ms=200
-rsm.config.dir={2}
+rsm.config.dir={}
 rlmm.config.remote.log.metadata.topic.replication.factor=1
 rlmm.config.remote.log.metadata.topic.min.isr=1
 rlmm.config.remote.log.metadata.topic.num.partitions=1
 log.retention.check.interval.ms=200
 log.initial.task.delay.ms=200
 )",
-                                                address, loopback(free_port()), dir_.path("remote")));
-    process_.emplace(Arguments{source_path("scripts/kafka.sh"), "broker", dir_.path("")});
-    await("the tiered broker", [&] {
-      if (!process_->is_running()) throw std::runtime_error(process_->output());
-      return run({"kcat", "-b", address, "-L", "-m", "2"}).status == 0;
-    });
-  }
-
-  void run_tool(const std::string& name, const Arguments& arguments) const {
-    must_run(Kafka::tool(name, address) + arguments);
-  }
-
-  // From then on, whatever reads the remote tier fails.
-  void cut_off_the_tier() const { std::filesystem::rename(dir_.path("remote"), dir_.path("away")); }
-  void restore_the_tier() const {
-    std::filesystem::copy(
-        dir_.path("away"), dir_.path("remote"),
-        std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
-  }
-
-  const std::string address = loopback(free_port());
-
- private:
-  TempDir dir_;
-  std::optional<Process> process_;
-};
+                                    directory)};
+}
 
 TEST(TieredStorage, IsReadOnlyOnRequest) {
-  const TieredBroker broker;
+  const TempDir dir;
+  const LoneBroker broker(with_tier_in(dir.path("remote")));
   broker.run_tool("TopicCommand",
                   {"--create", "--topic", "events", "--config", "remote.storage.enable=true", "--config",
                    "local.retention.ms=7200000", "--config", "segment.ms=1800000"});
   // A record a minute for a day, in segments of an hour.
   const Millis first = wall_millis() - day;
-  Writer writer("events", 0, {{"bootstrap.servers", broker.address}, {"linger.ms", "1000"}});
+  Writer writer("events", 0, {{"bootstrap.servers", broker.address()}, {"linger.ms", "1000"}});
   for (Millis from = first; from < first + day; from += hour) {
     std::vector<Millis> stamps;
     for (Millis time = from; time < from + hour; time += 60'000) stamps.push_back(time);
@@ -81,9 +52,9 @@ TEST(TieredStorage, IsReadOnlyOnRequest) {
   }
   await("the old segments to leave the broker", [&] {
     const Arguments local_start{"--topic", "events", "--time", "earliest-local"};
-    return must_run(Kafka::tool("GetOffsetShell", broker.address) + local_start).starts_with("events:0:1320");
+    return broker.run_tool("GetOffsetShell", local_start).starts_with("events:0:1320");
   });
-  const Arguments flags{"--kafka.server=" + broker.address, "--topic.filter=events"};
+  const Arguments flags{"--kafka.server=" + broker.address(), "--topic.filter=events"};
   const auto until_precise = [](Exporter& exporter, const std::string& group) {
     return exporter.wait_until(group + "'s age", [&](const Scrape& scrape) {
       return scrape.value(uncertainty, of(group, "events")).value_or(1e9) < 720;
@@ -93,7 +64,8 @@ TEST(TieredStorage, IsReadOnlyOnRequest) {
     return scrape.value("kafka_consumergroup_lag_seconds", of(group, "events")).value() / 3600;
   };
   const Labels failed_look_ups{{"api", "ListOffsets"}};
-  broker.cut_off_the_tier();
+  // From here on, whatever reads the remote tier fails.
+  std::filesystem::rename(dir.path("remote"), dir.path("away"));
 
   Exporter careful(flags);
   until_precise(careful, "recent");
@@ -111,7 +83,8 @@ TEST(TieredStorage, IsReadOnlyOnRequest) {
   reading.wait_until("a remote read to fail", [&](const Scrape& latest) {
     return latest.value("tidemark_kafka_errors_total", failed_look_ups).has_value();
   });
-  broker.restore_the_tier();
+  using enum std::filesystem::copy_options;
+  std::filesystem::copy(dir.path("away"), dir.path("remote"), recursive | overwrite_existing);
   EXPECT_NEAR(hours(until_precise(reading, "old"), "old"), 20, 0.3);
 }
 

@@ -66,7 +66,11 @@ void Detour::relay(const Socket& client, const Socket& upstream, int broker) {
     const std::size_t header_size = api == model::ApiKey::api_versions ? 4 : 5;
     if (reply.size() < header_size) break;
     std::string body = reply.substr(header_size);
-    if (rewrite_) rewrite_(api, body);
+    try {
+      if (rewrite_) rewrite_(api, body);
+    } catch (const HangUp&) {
+      break;
+    }
     send_frame(client, reply.substr(0, header_size) + body);
   }
   client.shut_down();

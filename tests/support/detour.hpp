@@ -14,7 +14,8 @@ namespace tidemark::test {
 
 class Detour {
  public:
-  // May change a reply's body. It runs on several threads.
+  struct HangUp : std::exception {};
+  // May change a reply's body, or throw HangUp to close the connection instead. It runs on several threads.
   using Rewrite = std::function<void(model::ApiKey, std::string& body)>;
 
   explicit Detour(Rewrite rewrite = {});

@@ -4,26 +4,28 @@
 
 #include <algorithm>
 
+#include "auth/secrets.hpp"
+#include "support/certificates.hpp"
 #include "support/net.hpp"
 #include "support/wait.hpp"
 
 namespace tidemark::test {
-
-void make_certificate(const std::string& path_without_extension) {
-  must_run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-            "-days", "2", "-subj", "/CN=test broker", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
-            path_without_extension + ".key", "-out", path_without_extension + ".crt"});
-}
 
 Kafka& Kafka::shared() {
   static Kafka kafka;
   return kafka;
 }
 
-Kafka::Kafka() : controller_port_(free_port()) {
+Kafka::Kafka()
+    : has_zookeeper_(auth::environment("OLD_KAFKA").starts_with("2.")), controller_port_(free_port()) {
   for (auto& ports : ports_) std::ranges::generate(ports, free_port);
   make_certificate(dir_.path("broker"));
   dir_.write("keystore.pem", read_file(dir_.path("broker.key")) + read_file(ca_file()));
+  if (has_zookeeper_) {
+    zookeeper_.emplace(Arguments{source_path("scripts/kafka.sh"), "zookeeper", dir_.path(""),
+                                 std::to_string(controller_port_)});
+    await("ZooKeeper", [&] { return Socket::connect_to(controller_port_).is_open(); });
+  }
   Arguments users;
   for (const char* credential :
        {"SCRAM-SHA-512=[name=monitor", "SCRAM-SHA-256=[name=monitor", "SCRAM-SHA-512=[name=limited"}) {
@@ -41,6 +43,7 @@ Kafka::Kafka() : controller_port_(free_port()) {
     return Socket::connect_to(port(Listener::plaintext)).is_open() &&
            run({"kcat", "-b", address(), "-L", "-m", "2"}).output.find(" 3 brokers") != std::string::npos;
   });
+  if (has_zookeeper_) add_users();
   grant_rights();
 }
 
@@ -51,12 +54,9 @@ std::string Kafka::properties(int broker) const {
                        loopback(port(Listener::sasl_ssl, broker)),
                        loopback(port(Listener::sasl_plaintext, broker)), loopback(detour_port));
   };
-  const bool is_controller = broker == 1;
+  const bool is_controller = broker == 1 && !has_zookeeper_;
   std::string text = fmt::format(
-      R"(node.id={}
-process.roles={}
-controller.quorum.voters=1@{}
-listeners={}{}
+      R"(listeners={}{}
 advertised.listeners={}
 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,DETOUR:PLAINTEXT,CONTROLLER:PLAINTEXT
 ssl.keystore.type=PEM
@@ -65,16 +65,25 @@ ssl.enabled.protocols=TLSv1.3
 sasl.enabled.mechanisms=SCRAM-SHA-512,SCRAM-SHA-256,PLAIN
 listener.name.sasl_plaintext.sasl.enabled.mechanisms=SCRAM-SHA-512,PLAIN
 listener.name.sasl_plaintext.connections.max.reauth.ms=2000
-authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
 super.users=User:ANONYMOUS
 offsets.topic.replication.factor=3
 # A broker that a test suspends stays a member.
 broker.session.timeout.ms=120000
 )",
-      broker, is_controller ? "broker,controller" : "broker", loopback(controller_port_),
       listeners(port(Listener::detour, broker)),
       is_controller ? ",CONTROLLER://" + loopback(controller_port_) : "",
       listeners(advertised_detour_port(broker)), dir_.path("keystore.pem"));
+  text += fmt::format(fmt::runtime(has_zookeeper_ ? R"(broker.id={0}
+zookeeper.connect={2}
+controller.listener.names=
+authorizer.class.name=kafka.security.authorizer.AclAuthorizer
+)"
+                                                  : R"(node.id={0}
+process.roles={1}
+controller.quorum.voters=1@{2}
+authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+)"),
+                      broker, is_controller ? "broker,controller" : "broker", loopback(controller_port_));
   for (const char* listener : {"sasl_ssl", "sasl_plaintext"}) {
     text += fmt::format(
         R"(listener.name.{0}.scram-sha-512.sasl.jaas.config={1}.scram.ScramLoginModule required;
@@ -84,6 +93,14 @@ listener.name.{0}.plain.sasl.jaas.config={1}.plain.PlainLoginModule required use
         listener, "org.apache.kafka.common.security", password);
   }
   return text;
+}
+
+void Kafka::add_users() const {
+  for (const auto& [user, bits] : {std::pair{"monitor", 512}, {"monitor", 256}, {"limited", 512}}) {
+    must_run({source_path("scripts/kafka.sh"), "tool", "kafka.admin.ConfigCommand", "--bootstrap-server",
+              address(), "--alter", "--user", user, "--add-config",
+              fmt::format("SCRAM-SHA-{}=[password={}]", bits, password)});
+  }
 }
 
 void Kafka::grant_rights() const {

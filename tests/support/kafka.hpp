@@ -1,4 +1,5 @@
-// Three real brokers, started on first use and shared by all tests of the process.
+// Three real brokers, started on first use and shared by all tests of the process. They are of the version in
+// the variable OLD_KAFKA, if that is set.
 #pragma once
 
 #include <array>
@@ -52,16 +53,17 @@ class Kafka {
  private:
   Kafka();
   [[nodiscard]] std::string properties(int broker) const;
+  void add_users() const;
   void grant_rights() const;
 
   TempDir dir_;
+  bool has_zookeeper_;
+  // Or ZooKeeper's.
   std::uint16_t controller_port_;
   // The last of each broker's is the advertised one of its detour.
   std::array<std::array<std::uint16_t, static_cast<std::size_t>(Listener::count) + 1>, broker_count> ports_{};
+  std::optional<Process> zookeeper_;
   std::vector<std::unique_ptr<Process>> brokers_;
 };
-
-// Writes NAME.key and a self-signed NAME.crt for 127.0.0.1.
-void make_certificate(const std::string& path_without_extension);
 
 }  // namespace tidemark::test

@@ -88,6 +88,7 @@ model::Observation Simulation::observe() const {
     auto& group =
         observation.groups.emplace_back(model::Group{.name = name, .commits = std::vector<model::Commit>()});
     for (const auto& [partition, offset] : offsets) group.commits->push_back({partition, offset});
+    if (unanswered.contains(name)) group.commits.reset();
   }
   return observation;
 }

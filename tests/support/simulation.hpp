@@ -66,6 +66,8 @@ class Simulation {
   // By group and partition.
   std::map<std::string, std::map<model::Index, Offset>> commits;
   std::set<model::Index> leaderless;
+  // Groups whose commits cannot be read.
+  std::set<std::string> unanswered;
   std::optional<model::TopicSettings> settings = model::TopicSettings{.tiered = false};
   bool may_have_transactions = false;
   model::LookUpService brokers;

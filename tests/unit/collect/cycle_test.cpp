@@ -59,7 +59,7 @@ class Cycle : public testing::Test {
   ScriptedSource source;
   Options options{.needs = {Need::groups, Need::members, Need::commits, Need::high_watermarks,
                             Need::log_starts, Need::last_stable_offsets}};
-  Monitor monitor{{}};
+  Monitor monitor;
 };
 
 TEST_F(Cycle, ReadsCommitsBeforeEndsAndEndsBeforeTheOtherOffsets) {

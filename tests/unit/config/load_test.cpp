@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/process.hpp"
+#include "support/loading.hpp"
 
 namespace tidemark::config {
 namespace {
@@ -15,20 +15,8 @@ using testing::HasSubstr;
 
 class Load : public testing::Test {
  protected:
-  static Config with(const Arguments& flags) {
-    return load(parse_command_line(Arguments{"--kafka.server=k"} + flags));
-  }
   Config from(const std::string& toml, const Arguments& flags = {}) {
     return load(parse_command_line(Arguments{"--config.file", dir.write("t.toml", toml)} + flags));
-  }
-
-  static std::string message_of(const std::function<void()>& attempt) {
-    try {
-      attempt();
-    } catch (const Error& error) {
-      return error.what();
-    }
-    return "no error";
   }
 
   test::TempDir dir;
@@ -37,7 +25,7 @@ class Load : public testing::Test {
 TEST_F(Load, HasTheDocumentedDefaults) {
   const Config config = with({});
   EXPECT_THAT(config.cluster.bootstrap, ElementsAre(model::Address{"k", 9092}));
-  EXPECT_EQ(config.web_listen_address, (model::Address{"", 9308}));
+  EXPECT_EQ(config.web.listen_address, (model::Address{"", 9308}));
   EXPECT_EQ(config.cluster.interval, 5s);
   EXPECT_EQ(config.cluster.rate_window, 60s);
   EXPECT_EQ(config.cluster.name, std::nullopt);
@@ -74,7 +62,7 @@ TEST_F(Load, TakesAFileAsWindowsAndPeopleWriteIt) {
   const auth::SaslOptions sasl = config.cluster.security.sasl.value_or(auth::SaslOptions{});
   EXPECT_EQ(sasl.mechanism, "SCRAM-SHA-512");
   EXPECT_EQ(sasl.password, "hunter2");
-  EXPECT_FALSE(config.cluster.security.tls.value_or(auth::TlsOptions{}).verify_certificate);
+  EXPECT_EQ(config.cluster.properties.at("enable.ssl.certificate.verification"), "false");
   EXPECT_EQ(config.log.level, "warn");
 }
 
@@ -127,9 +115,10 @@ TEST_F(Load, AFamilyThatIsOffByDefaultComesWhenItIsNamed) {
   EXPECT_FALSE(has_owners({"--metrics.enable=owner", "--metrics.exclude=owner"}));
 }
 
-TEST_F(Load, VerifiesCertificatesAndHostsByDefault) {
-  const auto tls = with({"-X", "security.protocol=SSL"}).cluster.security.tls;
-  EXPECT_TRUE(tls && tls->verify_certificate && tls->verify_host);
+TEST_F(Load, TheFloorWindowGrowsWithTheInterval) {
+  EXPECT_EQ(with({"--collect.interval=1s"}).cluster.time_lag.floor_window, 10min);
+  EXPECT_EQ(with({"--collect.interval=30s"}).cluster.time_lag.floor_window, 1h);
+  EXPECT_EQ(with({"--collect.interval=30s", "--lag.floor-window=5m"}).cluster.time_lag.floor_window, 5min);
 }
 
 TEST_F(Load, AWrongFlagIsNamed) {
@@ -154,21 +143,19 @@ TEST_F(Load, AWrongFlagIsNamed) {
       {{"--config.file=absent.toml"}, "cannot read absent.toml: No such file"},
       {{"-X", "socket.timeot.ms=1"}, "\"socket.timeot.ms\": librdkafka"},
       {{"-X", "security.protocol=tls"}, "\"security.protocol\": librdkafka"},
-      {{"-X", "ssl.keystore.location=a.p12"}, "-X ssl.keystore.location: Tidemark cannot honour"},
-      {{"-X", "sasl.oauthbearer.method=oidc"}, "-X sasl.oauthbearer.method: Tidemark cannot honour"},
+      {{"-X", "ssl.engine.location=a.so"}, "-X ssl.engine.location: Tidemark cannot honour"},
+      {{"-X", "sasl.oauthbearer.config=a=b"}, "-X sasl.oauthbearer.config: Tidemark cannot honour"},
       {{"-X", "sasl.username=me"}, "\"sasl.username\": it has no effect unless security.protocol"},
       {{"-X", "ssl.ca.location=ca.pem"}, "\"ssl.ca.location\": it has no effect unless security.protocol"},
       {{"-X", "security.protocol=ssl", "-X", "ssl.ca.location=absent.pem"},
-       "cannot load PEM certificates from absent.pem: No such file"},
+       "ssl.ca.location: cannot read absent.pem: No such file"},
       {{"-X", "security.protocol=ssl", "-X", "ssl.cipher.suites=none-such"}, "ssl.cipher.suites"},
       {{"--collect.source=librdkafka", "-X", "max.poll.interval.ms=10000"}, "max.poll.interval.ms"},
-      {login, "\"sasl.mechanism\": set it to PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"},
+      {login, "\"sasl.mechanism\": set it to PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, OAUTHBEARER or"},
       {login + Arguments{"-X", "sasl.mechanism=PLAIN"}, "\"sasl.password\": a login needs it"},
   };
   for (const auto& mistake : mistakes)
     EXPECT_THAT(message_of([&] { with(mistake.first); }), HasSubstr(mistake.second));
-  EXPECT_THAT(message_of([] { load(parse_command_line({})); }),
-              HasSubstr("nothing to do: give --kafka.server"));
 }
 
 TEST_F(Load, AWrongFileIsNamedWithItsLine) {

@@ -160,6 +160,21 @@ TEST(Scraper, ATopicWithoutACommitHasNoneOfKafkaExportersGroupSeries) {
     EXPECT_EQ(owned.value(std::string("kafka_consumergroup_") + family), std::nullopt) << family;
 }
 
+TEST(Scraper, AddsConstantLabelsExceptWhereAFamilyHasItsOwn) {
+  Scraper scraper({}, policies(), {.labels = {{"site", "a\"b"}, {"type", "constant"}}});
+  const test::Scrape labelled(joined(scraper.scrape(live_facts(), {snapshot_of("production")}, false)));
+  for (const char* family : {"kafka_consumer_lag", "kafka_producer_records_sent_total", "tidemark_kafka_up"})
+    EXPECT_TRUE(labelled.value(family, {{"site", "a\"b"}, {"type", "constant"}})) << family;
+  EXPECT_EQ(labelled.value("kafka_consumergroup_info", {{"site", "a\"b"}, {"type", "classic"}}), 1);
+}
+
+TEST(Scraper, CanLeaveOutThePartitionsThatNoMemberOwns) {
+  Scraper scraper({}, policies(), {.owned_partitions_only = true});
+  const test::Scrape owned(joined(scraper.scrape(live_facts(), {snapshot_of("production")}, false)));
+  EXPECT_EQ(owned.find("kafka_consumergroup_lag").size(), 1);
+  EXPECT_EQ(owned.value("kafka_consumergroup_current_offset_sum"), 45);
+}
+
 TEST(TextWriter, GivesTheSameTextAsPrometheusCpp) {
   const Definition& family = definition(Family::consumer_lag);
   prometheus::MetricFamily expected{std::string(family.name), std::string(family.help),

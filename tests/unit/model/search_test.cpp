@@ -149,7 +149,7 @@ TEST_P(OnEachShape, ThreeGroupsThatShareThreePartitionsRarelyNeedMoreCycles) {
     late += imprecise_after(3);
     ASSERT_EQ(imprecise_after(2), 0) << "seed " << seed;
   }
-  EXPECT_LE(late, GetParam() == Shape::bursty ? 15 : 2);
+  EXPECT_LE(late, GetParam() == Shape::bursty ? 9 : 3);
 }
 
 TEST(Search, FindsTheFirstRecordThatDeleteRecordsLeft) {

@@ -175,6 +175,54 @@ TEST_F(InTime, TheRetentionMarginIsWhatIsLeftOfTheRetention) {
   EXPECT_EQ(cluster.time_lag().retention_margin, unknown);
 }
 
+TEST_F(InTime, ThereIsNoRetentionMarginWhileTheAgeIsRough) {
+  cluster.settings = {.retention = 168h, .deletes = true, .tiered = false};
+  cluster.rules.time_lag.budget.rounds = 1;
+  write(epoch - (6 * day), epoch - (5 * day), minute);
+  write(epoch - day, epoch, hour);
+  committed = 1000;
+  bool was_bounded_and_rough = false;
+  for (int cycle = 0; cycle < 15; ++cycle) {
+    cluster.cycle(1);
+    const auto margin = cluster.time_lag().retention_margin;
+    was_bounded_and_rough |= !margin && cluster.time_lag().most < infinity;
+    EXPECT_NEAR(margin.value_or(146'400), 146'400, 7 * 86'400 / 20);
+  }
+  EXPECT_TRUE(was_bounded_and_rough);
+  EXPECT_NE(cluster.time_lag().retention_margin, unknown);
+}
+
+TEST_F(InTime, AStuckBackfillKeepsItsArrivalThroughACycleWithoutCommits) {
+  write(epoch, epoch + hour, 100, -365 * day);
+  for (int cycle = 0; cycle < 3; ++cycle) cycle_behind_by(2000);
+  for (int cycle = 0; cycle < 100; ++cycle) cluster.cycle();
+  cluster.unanswered = {"billing"};
+  for (int cycle = 0; cycle < 10; ++cycle) cluster.cycle();
+  cluster.unanswered.clear();
+  cluster.cycle();
+  EXPECT_NEAR(cluster.time_lag().least, 557, 5);
+}
+
+TEST_F(InTime, ARecordThatWasSeenToArriveIsNeverUnbounded) {
+  write(epoch, epoch + minute, 10);
+  cluster.rules.time_lag.budget.rounds = 1;
+  cluster.cycle();
+  for (Millis delay = 100; delay < 5000; delay += 700) {
+    cycle_behind_by(delay);
+    EXPECT_LT(cluster.time_lag().most, 6) << delay;
+  }
+}
+
+TEST_F(InTime, OnACompactedTopicASilenceAfterTheCommitDoesNotHideItsAge) {
+  cluster.settings->compacted = true;
+  write(epoch - (2 * day), epoch - (2 * day) + 100, 1);
+  write(epoch - day, epoch - day + 1000, 1);
+  write(epoch - minute, epoch - minute + 100, 1);
+  committed = 900;
+  for (int cycle = 0; cycle < 6; ++cycle) cluster.cycle(1);
+  EXPECT_NEAR(cluster.time_lag().least, 86'400, 864);
+}
+
 TEST(OverPartitions, TheLagIsTheGreatestOfThoseThatAreKnown) {
   Simulation cluster(4);
   cluster.rules.needs = cluster.rules.needs | Need::time_lag_of_each_partition;
@@ -245,6 +293,32 @@ TEST_F(Tolerance, OneMemberThatIsThreeSecondsBehindExceedsItWithinTheWindow) {
   EXPECT_THAT(cluster.time_lag().floor, Optional(DoubleNear(2.8, 0.5)));
   delays[17] = 50;
   EXPECT_EQ(exceeded_after(3), 0);
+}
+
+TEST_F(Tolerance, ACycleWithoutLookUpsDoesNotHideADelay) {
+  delays[17] = 3000;
+  exceeded_after(11);
+  for (int i = 0; i < 8; ++i) {
+    cluster.rules.time_lag.budget.rounds = 0;
+    floor_after_a_cycle();
+    cluster.rules.time_lag.budget.rounds = 5;
+    ASSERT_GE(exceeded_after(2), 2 * minute);
+  }
+}
+
+TEST_F(Tolerance, WithoutAnyLookUpsHealthyMembersStillStayUnderIt) {
+  cluster.rules.time_lag.budget.rounds = 0;
+  for (int i = 0; i < 40; ++i) ASSERT_EQ(exceeded_after(1), 0);
+}
+
+TEST_F(Tolerance, NeitherFloorNorMarginIsGivenWhileAPartitionCannotBeSeen) {
+  cluster.settings = {.retention = 168h, .deletes = true, .tiered = false};
+  delays[17] = 3000;
+  exceeded_after(11);
+  ASSERT_NE(cluster.time_lag().retention_margin, unknown);
+  cluster.leaderless = {17};
+  EXPECT_EQ(floor_after_a_cycle(), unknown);
+  EXPECT_EQ(cluster.time_lag().retention_margin, unknown);
 }
 
 TEST_F(Tolerance, TheFloorStartsAgainAfterALongGap) {

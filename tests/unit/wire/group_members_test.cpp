@@ -17,9 +17,16 @@ std::string assignment(std::string_view topic, std::int32_t partition) {
 }
 
 // A stable group of one member, on a cluster whose topic "orders" has two partitions.
-model::Membership described(const std::string& subscription_bytes, const std::string& assignment_bytes) {
+model::Membership described(const std::string& subscription_bytes, const std::string& assignment_bytes,
+                            const std::string& member_id = "member", const std::string& instance_id = "") {
   Writer out;
-  out.string("consumer").string("range").array(1).string("member").null().string("client").string("/::1");
+  out.string("consumer")
+      .string("range")
+      .array(1)
+      .string(member_id)
+      .string(instance_id)
+      .string("client")
+      .string("/::1");
   const std::string bytes = out.string(subscription_bytes).string(assignment_bytes).end().take();
   const model::Layout layout = test::orders({}, {0, 0}).layout;
   model::MembershipBuilder group(layout);
@@ -33,6 +40,11 @@ TEST(ClassicMembers, TellTheirGenerationFromVersionTwo) {
   for (const std::string& silent :
        {subscription(1, 7), subscription(3, -1), subscription(2, 7).substr(0, 20), {}})
     EXPECT_EQ(described(silent, "").epoch, std::nullopt);
+}
+
+TEST(ClassicMembers, AreTheSameAfterARestartOnlyIfTheyAreStatic) {
+  EXPECT_EQ(described("", "", "old", "pod-0").fingerprint, described("", "", "new", "pod-0").fingerprint);
+  EXPECT_NE(described("", "", "old").fingerprint, described("", "", "new").fingerprint);
 }
 
 TEST(ClassicMembers, OwnOnlyPartitionsThatExistAndAreWatched) {

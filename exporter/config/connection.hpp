@@ -1,0 +1,11 @@
+// Gathers the connection properties from all their sources, and makes the certificates and credentials.
+#pragma once
+
+#include "config/inputs.hpp"
+
+namespace tidemark::config {
+
+// The settings have been applied. Throws Error.
+void apply_properties(std::map<std::string, Input> properties, Config& config);
+
+}  // namespace tidemark::config
