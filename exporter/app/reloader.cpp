@@ -27,7 +27,8 @@ Reloader::Reloader(config::CommandLine command_line, config::Inputs inputs, conf
 
 bool Reloader::request(const Done& done) {
   return worker_.try_post(1, [this, done] {
-    const std::string error = reload([&] { return config::gather(command_line_); });
+    std::string error;
+    reload([&] { return config::gather(command_line_); }, error);
     has_request_failed_ = !error.empty();
     done(error);
   });
@@ -45,15 +46,18 @@ void Reloader::follow_files() {
   const Digests seen = digests();
   // A certificate and its key are seldom written at one instant.
   const bool is_at_rest = seen == std::exchange(last_seen_, seen);
-  if (seen == tried_ || !is_at_rest) return;
+  // After a failure, what is missing may be a file that the settings in use do not name.
+  if (!is_at_rest || (seen == tried_ && !have_files_failed_)) return;
   for (const auto& [path, digest] : seen) {
-    if (tried_[path] != digest) spdlog::info("{} has changed", path.string());
+    if (tried_[path] == digest) continue;
+    spdlog::info("{} has changed", path.string());
+    last_error_.clear();
   }
   tried_ = seen;
-  have_files_failed_ = !reload([&] { return inputs_; }).empty();
+  have_files_failed_ = !reload([&] { return inputs_; }, last_error_).empty();
 }
 
-std::string Reloader::reload(const std::function<config::Inputs()>& gather) try {
+std::string Reloader::reload(const std::function<config::Inputs()>& gather, std::string& last_error) try {
   const Digests before = digests();
   config::Inputs inputs = gather();
   config::Config next = config::build(inputs);
@@ -61,6 +65,9 @@ std::string Reloader::reload(const std::function<config::Inputs()>& gather) try 
   for (const std::string& notice : next.notices) {
     if (std::ranges::count(running_.notices, notice) == 0) spdlog::warn("{}", notice);
   }
+  // The token in hand may outlast an outage of its source.
+  if (next.cluster.properties == running_.cluster.properties && next.login == running_.login)
+    next.cluster.security.sasl = running_.cluster.security.sasl;
   inputs_ = std::move(inputs);
   running_ = next;
   // A file that changed while it was read is then read again.
@@ -71,8 +78,9 @@ std::string Reloader::reload(const std::function<config::Inputs()>& gather) try 
   spdlog::info("the settings were reloaded");
   return "";
 } catch (const std::exception& error) {
-  spdlog::error("the old settings stay in use: {}", error.what());
-  return error.what();
+  if (std::exchange(last_error, error.what()) != error.what())
+    spdlog::error("the old settings stay in use: {}", error.what());
+  return last_error;
 }
 
 Reloader::Digests Reloader::digests() const {

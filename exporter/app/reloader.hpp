@@ -29,7 +29,8 @@ class Reloader {
   using Digests = std::map<std::filesystem::path, std::string>;
   static constexpr std::size_t max_waiting = 8;
 
-  std::string reload(const std::function<config::Inputs()>& gather);
+  // Returns its error, which it logs unless that is `last_error` again.
+  std::string reload(const std::function<config::Inputs()>& gather, std::string& last_error);
   void follow_files();
   [[nodiscard]] Digests digests() const;
 
@@ -40,6 +41,7 @@ class Reloader {
   Apply apply_;
   Digests tried_;
   Digests last_seen_;
+  std::string last_error_;
   std::atomic<bool> has_request_failed_ = false;
   std::atomic<bool> have_files_failed_ = false;
   std::atomic<bool> is_polling_ = false;

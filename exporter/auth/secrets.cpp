@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <openssl/crypto.h>
+#include <re2/re2.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -75,7 +76,11 @@ std::string expand_references(std::string_view text, const std::filesystem::path
     if (reference.starts_with(file_prefix))
       return read_secret_file(directory / reference.substr(file_prefix.size()));
     if (const char* value = variable(reference.c_str())) return value;
-    throw std::invalid_argument(fmt::format("the environment variable {} is not set", reference));
+    // Anything else is more likely a piece of a password.
+    const bool is_a_name = text == "${" + reference + "}" || RE2::FullMatch(reference, "[A-Z]+(_[A-Z0-9]+)*");
+    throw std::invalid_argument(
+        is_a_name ? fmt::format("the environment variable {} is not set", reference)
+                  : "a ${…} in it names no environment variable; write $${ for the characters");
   });
 }
 

@@ -73,6 +73,11 @@ void TlsClient::expect_host(SSL* connection, const std::string& host) const {
 
 bool TlsClient::has_certificate() const { return SSL_CTX_get0_certificate(context_.get()) != nullptr; }
 
+// A server lists signature algorithms only in its request for one.
+bool TlsClient::was_asked_for_certificate(SSL* connection) {
+  return SSL_get_sigalgs(connection, -1, nullptr, nullptr, nullptr, nullptr, nullptr) > 0;
+}
+
 bool TlsClient::is_for_server_name(std::string_view der_certificate) const {
   const auto* bytes = reinterpret_cast<const unsigned char*>(der_certificate.data());
   const std::unique_ptr<X509, decltype(&X509_free)> certificate(

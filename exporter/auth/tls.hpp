@@ -44,6 +44,7 @@ class TlsClient {
   [[nodiscard]] std::string explain_refusal(const SSL* connection) const;
 
   [[nodiscard]] bool has_certificate() const;
+  [[nodiscard]] static bool was_asked_for_certificate(SSL* connection);
 
   // For librdkafka, which has no setting for a server name.
   [[nodiscard]] bool checks_server_name() const {

@@ -34,12 +34,8 @@ Failure when_refused(const Mishap& mishap) {
 // With TLS 1.3 the client is done with the handshake before the broker has judged its certificate, and the
 // broker's alert may be lost as it closes the connection.
 bool is_about_our_certificate(const Mishap& mishap) {
-  if (mishap.symptom != Symptom::io_error) return false;
-  const auto says = [&](std::string_view words) {
-    return mishap.detail.find(words) != std::string_view::npos;
-  };
-  return mishap.step == Step::versions ||
-         (mishap.step == Step::tls && says("alert") && (says("certificate") || says("unknown ca")));
+  return mishap.was_asked_for_certificate && mishap.symptom == Symptom::io_error &&
+         mishap.step <= Step::versions;
 }
 
 Failure explain(const Mishap& mishap, bool is_bootstrap, const auth::Security& security) {

@@ -25,6 +25,7 @@ struct Mishap {
   Step step{};
   Symptom symptom{};
   std::string_view detail;
+  bool was_asked_for_certificate = false;
 };
 
 model::Failure diagnose(const Mishap& mishap, const model::Address& address, bool is_bootstrap,

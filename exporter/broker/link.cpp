@@ -110,6 +110,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   [[nodiscard]] bool is_usable() const { return Clock::now() < usable_until_; }
   [[nodiscard]] bool timed_out() const { return timed_out_; }
+  bool was_asked_for_certificate() {
+    return tls_ && auth::TlsClient::was_asked_for_certificate(tls_->native_handle());
+  }
   [[nodiscard]] Step step() const { return step_; }
   [[nodiscard]] const wire::BrokerVersions& versions() const { return versions_; }
 
@@ -351,7 +354,8 @@ class AsioLink final : public Link {
     const auto broken = std::exchange(connection_, nullptr);
     broken->close();
     failed_at_ = broken->step();
-    co_return diagnose({failed_at_, symptom, detail}, address_, is_bootstrap_, shared_.options.security);
+    co_return diagnose({failed_at_, symptom, detail, broken->was_asked_for_certificate()}, address_,
+                       is_bootstrap_, shared_.options.security);
   }
 
   void fail_jobs(const model::Failure& failure) {

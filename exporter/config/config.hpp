@@ -42,6 +42,7 @@ struct WebOptions {
   std::filesystem::path config_file;
   // Null for plain text.
   std::shared_ptr<const auth::TlsServer> tls;
+  bool verifies_clients = false;
   // Their bcrypt hashes.
   std::map<std::string, std::string> users;
   std::map<std::string, std::string> headers;

@@ -6,6 +6,7 @@
 #include "config/java.hpp"
 #include "config/properties_file.hpp"
 #include "config/values.hpp"
+#include "model/text.hpp"
 #include "rdkafka/properties.hpp"
 
 namespace tidemark::config {
@@ -42,10 +43,20 @@ void add_property(const std::string& name, const Value& value, Config& config) {
     text = value.directory / text;
     config.watched_files.insert(text);
   }
+  if (name == "ssl.cipher.suites" && text.starts_with("TLS_") && text.find("_WITH_") != std::string::npos)
+    throw std::invalid_argument(
+        "these names are Java's; give OpenSSL's, which openssl ciphers -stdname lists beside them");
   if (name == "sasl.mechanism")
     std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
   rdkafka::check_property(name, text);
   config.cluster.properties[name] = text;
+}
+
+void raise_protocol(std::string& protocol, const Inputs& inputs) {
+  const std::string given = model::lower_case(protocol);
+  const bool has_tls = inputs.needs_tls || given.find("ssl") != std::string::npos;
+  const bool has_sasl = inputs.needs_sasl || given.find("sasl") != std::string::npos;
+  protocol = std::string(has_sasl ? "SASL_" : "") + (has_tls ? "SSL" : "PLAINTEXT");
 }
 
 // Some values are checked only when a client is made. These know no broker, so they connect to none.
@@ -59,12 +70,15 @@ void try_librdkafka(const collect::Options& cluster) {
 
 }  // namespace
 
-void apply_properties(std::map<std::string, Input> properties, Config& config) {
+void apply_properties(const Inputs& inputs, Config& config) {
+  Given properties = inputs.properties;
   expand_jaas(properties, config);
   if (!config.properties_file.empty()) add_properties_file(properties, config);
   for (const auto& property : properties)
     interpret(property.second, config,
               [&](const Value& value) { add_property(property.first, value, config); });
+  if (inputs.needs_tls || inputs.needs_sasl)
+    raise_protocol(config.cluster.properties["security.protocol"], inputs);
   try {
     config.cluster.security = rdkafka::security_of(config.cluster.properties, config.login);
     config.kerberos = rdkafka::kerberos_environment_of(config.cluster.security, config.login);

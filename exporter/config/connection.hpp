@@ -6,6 +6,6 @@
 namespace tidemark::config {
 
 // The settings have been applied. Throws Error.
-void apply_properties(std::map<std::string, Input> properties, Config& config);
+void apply_properties(const Inputs& inputs, Config& config);
 
 }  // namespace tidemark::config

@@ -1,6 +1,7 @@
 #include "config/flags.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <CLI/CLI.hpp>
 
@@ -23,13 +24,21 @@ std::vector<std::string> reversed_with_empty_values(const std::vector<std::strin
   return {split.rbegin(), split.rend()};
 }
 
+std::string leading_name(const std::string& argument) {
+  std::string name;
+  RE2::PartialMatch(argument, R"(^([\w.-]*))", &name);
+  return name;
+}
+
 // A stray argument can be a secret that lost its flag, so only a flag's name is repeated.
 [[noreturn]] void refuse_extra(const std::string& extra, const std::vector<std::string>& arguments,
                                const CLI::App& app) {
   if (extra.starts_with('-')) {
     std::vector<std::string> flags;
     for (const CLI::Option* option : app.get_options()) flags.push_back(option->get_name());
-    const std::string flag = extra.substr(0, extra.find('='));
+    const std::string flag = leading_name(extra);
+    if (extra.size() > flag.size() && extra[flag.size()] != '=')
+      throw Error(fmt::format("{}: write it as {}=VALUE, or as two arguments", flag, flag));
     throw Error(fmt::format("unknown flag {}; did you mean {}?", flag, nearest(flag, flags)));
   }
   const auto position = std::ranges::find(arguments, extra) - arguments.begin();
@@ -39,7 +48,8 @@ std::vector<std::string> reversed_with_empty_values(const std::vector<std::strin
 
 void add_property(Inputs& inputs, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos || equals == 0) throw Error("-X: write it as -X property=value");
+  if (equals == 0 || equals != leading_name(assignment).size())
+    throw Error("-X: write it as -X property=value");
   const std::string name = rdkafka::canonical_name(assignment.substr(0, equals));
   inputs.properties[name] = {{assignment.substr(equals + 1)}, "-X " + name};
 }

@@ -29,7 +29,9 @@ struct Inputs {
   std::map<std::string, Input> properties;
   std::vector<Entry> groups;
   std::vector<Entry> topics;
-  // From kafka_exporter's flags.
+  // From kafka_exporter's flags. The first two add to security.protocol, and never take from it.
+  bool needs_tls = false;
+  bool needs_sasl = false;
   std::optional<auth::TlsServerOptions> web_tls;
   std::vector<std::string> notices;
 };

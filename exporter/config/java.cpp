@@ -60,7 +60,7 @@ bool is_for_other_clients(const std::string& name) {
       R"((key|value)\..*|schema\.registry\..*|basic\.auth\..*|bearer\.auth\..*|(auto\.register|use\.latest|specific\.avro)\..*|)"
       R"(group\..*|transaction.*|partition.*|(max\.poll|fetch|auto|metrics?|producer|consumer|admin|topic)\..*|)"
       R"(enable\.(auto\..*|idempotence|metrics\.push)|acks|buffer\.memory|max\.(block\.ms|request\.size)|)"
-      R"(interceptor\.classes|exclude\.internal\.topics|application\.id|client\.dns\.lookup|metadata\.max\.idle\.ms|)"
+      R"(interceptor\.classes|exclude\.internal\.topics|application\.id|client\.dns\.lookup|metadata\.(max\.idle\.ms|recovery\..*)|)"
       R"(ssl\.(truststore\.(password|type)|keystore\.type))");
   return RE2::FullMatch(name, names);
 }

@@ -61,12 +61,10 @@ class Translation {
     if (!is_on("offset.show-all", true)) set("metrics.owned-partitions-only", "offset.show-all", "true");
     if (take("verbosity").find_first_of("123456789") != std::string::npos)
       set("log.level", "verbosity", "debug");
-    const bool has_tls = is_on("tls.enabled");
-    const bool has_sasl = is_on("sasl.enabled");
-    if (has_tls) translate_tls();
-    if (has_sasl) translate_sasl();
-    if (has_sasl) add("security.protocol", "sasl.enabled", has_tls ? "SASL_SSL" : "SASL_PLAINTEXT");
-    if (has_tls) add("security.protocol", "tls.enabled", "SSL");
+    inputs_.needs_tls = is_on("tls.enabled");
+    inputs_.needs_sasl = is_on("sasl.enabled");
+    if (inputs_.needs_tls) translate_tls();
+    if (inputs_.needs_sasl) translate_sasl();
     if (is_on("server.tls.enabled")) translate_server_tls();
     note_leftovers();
   }
@@ -108,11 +106,13 @@ class Translation {
   }
 
   void translate_tls() {
-    add("ssl.ca.location", "tls.ca-file");
+    const std::string authorities = take("tls.ca-file");
     set("kafka.tls-server-name", "tls.server-name", take("tls.server-name"));
     if (is_on("tls.insecure-skip-tls-verify")) {
       add("enable.ssl.certificate.verification", "tls.insecure-skip-tls-verify", "false");
       add("ssl.endpoint.identification.algorithm", "tls.insecure-skip-tls-verify", "none");
+    } else {
+      add("ssl.ca.location", "tls.ca-file", authorities);
     }
     // Its Helm chart names both files whether or not the Secret has them.
     const std::string certificate = take("tls.cert-file");

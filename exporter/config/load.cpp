@@ -22,6 +22,7 @@ void secure_the_web(std::optional<auth::TlsServerOptions> tls, Config& config) {
     tls = read_web_file(config.web);
   }
   if (!tls) return;
+  config.web.verifies_clients = tls->requires_certificate && tls->verifies_certificate;
   for (const auth::Pem* pem : {&tls->certificate, &tls->key, &tls->client_authorities}) {
     if (!pem->path.empty()) config.watched_files.insert(pem->path);
   }
@@ -83,7 +84,7 @@ Config build(Inputs inputs) {
       std::max(shortest_default_floor_window, cycles_in_floor_window * cluster.interval));
   declare_groups(inputs.groups, config);
   declare_topics(inputs.topics, config);
-  apply_properties(std::move(inputs.properties), config);
+  apply_properties(inputs, config);
   if (cluster.bootstrap.empty() && !config.clients.enabled()) {
     cluster.bootstrap = parse_servers(default_server);
     config.notices.push_back(fmt::format("kafka.server is not set, so it is {}", default_server));
@@ -98,6 +99,11 @@ void check_reloadable(const Config& running, const Config& next) {
   const auto keep = [&](std::string_view what, auto of) {
     if (of(running) != of(next)) throw Error(fmt::format("{} can change only with a restart", what));
   };
+  // A file that was cut short must not open the listener.
+  if ((running.web.tls && !next.web.tls) || (running.web.verifies_clients && !next.web.verifies_clients) ||
+      (!running.web.users.empty() && next.web.users.empty()))
+    throw Error(
+        "the web listener's TLS, client certificates and passwords can be switched off only with a restart");
   keep("web.listen_address", [](const Config& config) { return config.web.listen_address; });
   keep("web.telemetry_path", [](const Config& config) { return config.web.telemetry_path; });
   keep("clients.listen_address", [](const Config& config) { return config.clients.listen_address; });

@@ -8,6 +8,7 @@
 
 #include "config/java.hpp"
 #include "config/text_file.hpp"
+#include "model/text.hpp"
 #include "rdkafka/properties.hpp"
 
 namespace tidemark::config {
@@ -47,6 +48,9 @@ std::map<std::string, Input> read_lines(const std::filesystem::path& path) {
       throw Error(
           place +
           ": write it as name=value, one to a line, without quotes or no-break spaces around the name");
+    // Such is the last line of wrapped base64.
+    if (name.find('.') == std::string::npos && value.find_first_not_of('=') == std::string::npos)
+      throw Error(place + ": this seems to be the rest of the value above; put each value on one line");
     name = rdkafka::canonical_name(name);
     for (; has_java_syntax(name) && continues(value) && std::getline(lines, line); ++number)
       value.replace(value.size() - 1, 1, trimmed(line));
@@ -55,10 +59,31 @@ std::map<std::string, Input> read_lines(const std::filesystem::path& path) {
   return properties;
 }
 
+// Rewrites what both clients take in a file, and the exporter would refuse elsewhere.
+void adapt_spellings(std::map<std::string, Input>& properties) {
+  const auto lower = [&](const char* name) {
+    return properties.contains(name) ? model::lower_case(properties.at(name).value.text) : "";
+  };
+  const std::string protocol = lower("security.protocol").empty() ? "plaintext" : lower("security.protocol");
+  if (const auto servers = properties.find("bootstrap.servers"); servers != properties.end())
+    RE2::GlobalReplace(&servers->second.value.text, fmt::format(R"((?i)\b{}://)", RE2::QuoteMeta(protocol)),
+                       "");
+  // Java switches the check off with an empty value.
+  const auto check = properties.find("ssl.endpoint.identification.algorithm");
+  if (check != properties.end() && check->second.value.text.empty()) {
+    check->second.value.text = "none";
+    if (!protocol.ends_with("ssl")) properties.erase(check);
+  }
+  if (!lower("sasl.mechanism").empty() && lower("sasl.mechanism") != "gssapi")
+    properties.erase("sasl.kerberos.service.name");
+}
+
 }  // namespace
 
 Inputs read_properties_file(const std::filesystem::path& path) {
   Inputs inputs{.properties = read_lines(path)};
+  if (inputs.properties.empty()) throw Error(path.string() + ": it holds no property");
+  adapt_spellings(inputs.properties);
   std::set<std::string> passed_over;
   for (auto& entry : inputs.properties) {
     const std::string& name = entry.first;
@@ -77,8 +102,6 @@ Inputs read_properties_file(const std::filesystem::path& path) {
         throw std::invalid_argument("Java and kcat read a backslash differently; give this property with -X");
       }
     });
-    // That is how Java switches the check off.
-    if (name == "ssl.endpoint.identification.algorithm" && text.empty()) text = "none";
   }
   for (const std::string& name : passed_over) inputs.properties.erase(name);
   if (!passed_over.empty()) {

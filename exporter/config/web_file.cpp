@@ -144,9 +144,14 @@ class WebFile {
             {{"CurveP256", "P-256"}, {"CurveP384", "P-384"}, {"CurveP521", "P-521"}, {"X25519", "X25519"}}));
       }
     };
+    const auto read_names = [&](const YAML::Node& node) {
+      tls.allowed_names = list_of(node);
+      if (tls.allowed_names.empty())
+        throw std::invalid_argument("an empty list would admit nobody; remove the key to admit all");
+    };
     Readers readers = {
         {"client_auth_type", [&](const YAML::Node& node) { set_client_policy(tls, text_of(node)); }},
-        {"client_allowed_sans", [&](const YAML::Node& node) { tls.allowed_names = list_of(node); }},
+        {"client_allowed_sans", read_names},
         {"min_version", [&](const YAML::Node& node) { tls.oldest_version = version_of(node); }},
         {"max_version", [&](const YAML::Node& node) { tls.newest_version = version_of(node); }},
         {"cipher_suites", [&](const YAML::Node& node) { tls.cipher_suites = list_of(node); }},
@@ -230,8 +235,10 @@ std::optional<auth::TlsServerOptions> read_web_file(WebOptions& web) {
     return WebFile(web).read(*first);
   } catch (const YAML::Exception& error) {
     // After a colon, the message quotes the file.
-    throw Error(fmt::format("{}:{}: not valid YAML: {}", path, error.mark.line + 1,
-                            error.msg.substr(0, error.msg.find(':'))));
+    const std::string reason = error.msg.substr(0, error.msg.find(':'));
+    const bool has_odd_space = RE2::PartialMatch(text, R"(\t|\x{A0}|\r[^\n])");
+    throw Error(fmt::format("{}:{}: not valid YAML: {}{}", path, error.mark.line + 1, reason,
+                            has_odd_space ? "; the file has a tab, a no-break space or a bare CR" : ""));
   } catch (const std::invalid_argument& error) {
     throw Error(fmt::format("{}: {}", path, error.what()));
   }

@@ -61,6 +61,11 @@ Millis middle(TimeSpan span, Moment now) {
   return now.wall + flat_below - std::llround(std::pow((root(span.earliest) + root(span.latest)) / 2, 2));
 }
 
+// The latest time that makes a precise bracket with `earliest`. Precision goes by the younger side's age.
+Millis just_after(Millis earliest, Moment now) {
+  return earliest + (precision_at(now.wall - earliest) * 99 / 100);
+}
+
 // A long silence follows the bracket and probably began inside it, so its records are a burst at its start.
 bool is_burst_then_silence(const Bracket& guess) {
   return guess.high.from != unknown_past && guess.high.from - guess.high.before > width(guess.span()) / 2;
@@ -71,13 +76,12 @@ Millis interpolate(const Bracket& guess, Offset offset, Moment now, Millis harml
   const double step =
       static_cast<double>(width(span)) / (static_cast<double>(guess.high.offset - guess.low.offset) + 1);
   // Just before the record, since the answer is the next one.
-  Millis time = span.earliest + std::llround(step * (static_cast<double>(offset - guess.low.offset) + 0.5));
-  if (is_burst_then_silence(guess)) time = span.earliest;
+  const Millis time =
+      span.earliest + std::llround(step * (static_cast<double>(offset - guess.low.offset) + 0.5));
   if (time >= harmless_from && harmless_from > span.earliest) return harmless_from;
-  // Near one side, overshoot to close the bracket from the other. Precision goes by the younger side's age.
-  const Millis from_earliest = span.earliest + (precision_at(now.wall - span.earliest) * 99 / 100);
-  const Millis from_latest = span.latest - precision_at(now.wall - span.latest);
-  return std::max(std::min(time, from_latest), from_earliest);
+  // Near one side, overshoot to close the bracket from the other.
+  return std::max(std::min(time, span.latest - precision_at(now.wall - span.latest)),
+                  just_after(span.earliest, now));
 }
 
 // A probe has helped if it halved the bracket, or the distance in offsets to its nearer side. Misses
@@ -85,8 +89,11 @@ Millis interpolate(const Bracket& guess, Offset offset, Moment now, Millis harml
 Probe::Course course_of(const LogTimes& times, const Bracket& guess, Offset offset) {
   const Offset distance = std::min(offset - guess.low.offset + 1, guess.high.offset - offset);
   const double spread = static_cast<double>(width(guess.span())) * static_cast<double>(distance);
-  if (times.course.target != offset || spread < times.course.spread / 100) return {offset, spread};
-  return {offset, spread, times.course.misses + (spread > times.course.spread / 2 ? 1 : 0)};
+  const Probe::Course& last = times.course;
+  if (last.target != offset) return {offset, spread};
+  const int misses = spread < last.spread / 100 ? 0 : last.misses + (spread > last.spread / 2 ? 1 : 0);
+  return {offset, spread, misses, std::nullopt,
+          last.has_outlasted_a_burst || guess.low.from < last.burst_should_end_by};
 }
 
 }  // namespace
@@ -167,7 +174,10 @@ std::optional<Probe> next_probe(const LogTimes& times, const LogTraits& traits, 
   } else if (is_precise(guess.span(), now)) {
     // A side of the guess remains to be proved.
     probe.time = stamp.high.before > arrival.high.before ? useful.latest : useful.earliest;
-  } else if (is_bisecting && !is_burst_then_silence(guess)) {
+  } else if (is_burst_then_silence(guess) && !course.has_outlasted_a_burst) {
+    probe.time = just_after(guess.low.from, now);
+    probe.course.burst_should_end_by = probe.time + ((probe.time - guess.low.from) / 4);
+  } else if (is_bisecting) {
     probe.time = middle(guess.span(), now);
   } else {
     probe.time = interpolate(guess, offset, now, harmless_from);

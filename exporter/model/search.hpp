@@ -33,6 +33,10 @@ struct Probe {
     Offset target = -1;
     double spread = 0;
     int misses = 0;
+    // Set if the probe took the bracket's records for a burst at its start. The next record should be far
+    // later.
+    std::optional<Millis> burst_should_end_by;
+    bool has_outlasted_a_burst = false;
   };
   Course course;
 };

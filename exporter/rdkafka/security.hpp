@@ -14,6 +14,8 @@ struct LoginSettings {
   std::string token_command;
   std::string aws_region;
   std::string kerberos_config;
+
+  bool operator==(const LoginSettings&) const = default;
 };
 
 // For properties that are each right. Throws std::invalid_argument if they do not go together, or a file is

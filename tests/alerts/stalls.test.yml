@@ -340,3 +340,18 @@ tests:
       - {series: 'tidemark_kafka_up{kafka_cluster="prod", job="tidemark"}', values: '1x3 stale'}
     promql_expr_test:
       - {expr: *firing, eval_time: 10m}
+
+  - name: the stalled partition's leader hangs, and the other partitions' zero is no recovery
+    interval: 30s
+    input_series:
+      - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '10x11 stale _x15 0x10'
+      - {series: 'kafka_consumergroup_members{kafka_cluster="prod", consumergroup="g"}', values: '1x40'}
+      - series: 'kafka_consumergroup_stalled_seconds{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '0+30x11 0x28'
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 13m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical"}', value: 1}
+      - {expr: *firing, eval_time: 17m}

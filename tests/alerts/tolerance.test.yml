@@ -269,3 +269,24 @@ tests:
         exp_samples:
           - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical", team="todo"}', value: 1}
       - {expr: *firing, eval_time: 19m}
+
+  - name: the late partition's leader hangs, and the other partitions' low lag is no recovery
+    interval: 30s
+    input_series:
+      - series: 'kafka_consumergroup_backlog_records{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '10x5 stale _x15 10x10'
+      - series: 'kafka_consumergroup_declared_info{kafka_cluster="prod", consumergroup="g", alert="true", team="todo"}'
+        values: '1x32'
+      - {series: 'kafka_consumergroup_lag_limit_seconds{kafka_cluster="prod", consumergroup="g"}', values: '1x32'}
+      - series: 'kafka_consumergroup_lag_floor_seconds{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '3x5 stale'
+      - series: 'kafka_consumergroup_lag_seconds{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '4x5 0.2x26'
+      - series: 'kafka_consumergroup_lag_uncertainty_seconds{kafka_cluster="prod", consumergroup="g", topic="t"}'
+        values: '0x32'
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{kafka_cluster="prod", consumergroup="g", topic="t", severity="critical", team="todo"}', value: 1}
+      - {expr: *firing, eval_time: 13m}

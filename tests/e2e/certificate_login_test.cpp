@@ -75,6 +75,18 @@ TEST(MutualTls, AMissingOrUntrustedCertificateIsNamed) {
   expect_to_fail(without_its_chain, "TLS_FAILED", "it does not accept the client certificate");
 }
 
+TEST(MutualTls, AServerThatAskedForNoCertificateIsNotSaidToWantOne) {
+  // An exporter's own listener ends the connection after the handshake, as a proxy without a backend does.
+  const Exporter not_kafka({"--clients.listen-address=127.0.0.1:0", "--server.tls.enabled",
+                            "--server.tls.cert-file=" + rig().file("broker.crt"),
+                            "--server.tls.key-file=" + rig().file("broker.key")});
+  Arguments flags = mutual_tls({});
+  flags.front() = "--kafka.server=" + loopback(not_kafka.port());
+  Exporter exporter(flags);
+  EXPECT_EQ(exporter.after_cycles().value("tidemark_kafka_errors_total", {{"error", "TLS_FAILED"}}), absent)
+      << exporter.log();
+}
+
 TEST(MutualTls, AServerNameIsHeldAgainstTheCertificateByBothStacks) {
   std::string by_name = rig().server_flag("MTLS");
   by_name.replace(by_name.find("127.0.0.1"), 9, "localhost");

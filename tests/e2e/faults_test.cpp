@@ -61,12 +61,14 @@ TEST(Faults, ABrokerWithoutARequestLosesOnlyItsFamilies) {
 TEST(Faults, ARequestThatIsAdvertisedAndThenRefusedLosesOnlyItsFamilies) {
   const std::string topic = create_topic();
   const std::string group = group_at(topic, {{0, 0}});
-  Detour detour([](ApiKey api, std::string& body) {
+  const Consumer member(group, topic);
+  const Detour detour([](ApiKey api, std::string& body) {
     if (api == ApiKey::describe_groups) throw Detour::HangUp();
     if (api == ApiKey::describe_log_dirs) body = wire::Writer().int32(0).int16(35).array(0).end().take();
   });
   Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic, "--group.filter=" + group});
 
+  exporter.wait_for("tidemark_collector_success", {{"collector", "groups"}}, 0);
   const Scrape scrape = exporter.after_cycles(12);
 
   EXPECT_EQ(scrape.value("kafka_consumergroup_members"), absent);
@@ -104,8 +106,8 @@ TEST(Faults, ABrokerThatThrottlesIsLeftAloneForThatLong) {
 TEST(Faults, ARealQuotaIsNoHungBroker) {
   const std::string topic = create_topic(3);
   const std::string client = unique_name("throttled");
-  must_run({source_path("scripts/kafka.sh"), "tool", "kafka.admin.ConfigCommand", "--bootstrap-server",
-            kafka().address(), "--alter", "--client", client, "--add-config", "request_percentage=0.001"});
+  must_run(kafka().tool("ConfigCommand") +
+           Arguments{"--alter", "--client", client, "--add-config", "request_percentage=0.001"});
   Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "-X", "client.id=" + client,
                      "--collect.timeout=3s",
                      "--metrics.include=partition_(current|oldest)_offset|^tidemark"});

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "support/certificates.hpp"
 #include "support/scene.hpp"
 
 namespace tidemark::test {
@@ -92,7 +93,7 @@ TEST_F(Reload, AReplacedSecretIsPickedUpAloneAndAnEmptyOneIsNot) {
   exporter.wait_for("tidemark_kafka_up", {}, 1);
   await("the new token", [&] { return status_with("first") == 401; });
   EXPECT_EQ(status_with("second"), 400);
-  for (const char* emptied : {"token", "password"}) {
+  for (const char* emptied : {"password", "token"}) {
     dir.write(emptied, "");
     await("a refusal", [&] { return occurrences(exporter.log(), std::string(emptied) + " is empty") > 0; });
   }
@@ -100,6 +101,18 @@ TEST_F(Reload, AReplacedSecretIsPickedUpAloneAndAnEmptyOneIsNot) {
   EXPECT_EQ(status_with(""), 401);
   EXPECT_EQ(exporter.after_cycles(2).value("tidemark_kafka_up"), 1);
   EXPECT_THAT(exporter.log(), Not(HasSubstr(password)));
+}
+
+TEST_F(Reload, AFileThatComesAfterTheOneThatNamesItIsWaitedFor) {
+  const std::string web = dir.write("web.yml", "");
+  const Exporter exporter({"--clients.listen-address=127.0.0.1:0", "--web.config.file=" + web});
+  dir.write("web.yml", "tls_server_config: {cert_file: late.crt, key_file: late.key}");
+  await("a refusal", [&] { return exporter.scrape().value(reloaded) == 0; });
+
+  make_certificate(dir.path("late"));
+
+  EXPECT_TRUE(eventually([&] { return occurrences(exporter.log(), "the settings were reloaded") == 1; }));
+  EXPECT_EQ(occurrences(exporter.log(), "late.crt: No such file"), 1);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ TEST(Connecting, WorksWithTheCaGivenAsText) {
 }
 
 TEST(Connecting, OutlastsSessionsThatExpire) {
-  Exporter exporter(sasl_in_plain_text("PLAIN") + Arguments{"--metrics.exclude=^kafka_topic_(ret|min|comp)"});
+  Exporter exporter(sasl_in_plain_text("PLAIN") + Arguments{"--metrics.exclude=retention|min_i|compacted"});
   const Scrape scrape = exporter.wait_until("several sessions", [](const Scrape& latest) {
     return latest.value("tidemark_kafka_requests_total", {{"api", "SaslHandshake"}}) >= 18;
   });

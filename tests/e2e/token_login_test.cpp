@@ -113,6 +113,19 @@ TEST(OAuth, ATokenCommandIsRunAndItsFailureShowsNoOutput) {
   expect_to_fail(failing, login_failed, "kafka.token_command ended with status 3; run it by hand");
 }
 
+TEST(OAuth, ATokenOutlivesItsSourceThroughAReload) {
+  TempDir dir;
+  Exporter exporter = start(
+      "OAUTH",
+      bearer() + Arguments{"--kafka.token-file=" + dir.write("token", jwt(600)), "--web.enable-lifecycle"});
+  expect_to_log_in(exporter, jwt_header);
+  std::filesystem::remove(dir.path("token"));
+
+  ASSERT_EQ(http_post(exporter.url("/-/reload"), "").status, 200);
+
+  EXPECT_EQ(exporter.after_cycles(2).value("tidemark_kafka_errors_total"), absent);
+}
+
 class Msk : public testing::Test {
  protected:
   static constexpr const char* session = "session/token+with=signs";

@@ -20,7 +20,8 @@ Kafka::Kafka()
     : has_zookeeper_(auth::environment("OLD_KAFKA").starts_with("2.")), controller_port_(free_port()) {
   for (auto& ports : ports_) std::ranges::generate(ports, free_port);
   make_certificate(dir_.path("broker"));
-  dir_.write("keystore.pem", read_file(dir_.path("broker.key")) + read_file(ca_file()));
+  must_run({"openssl", "pkcs12", "-export", "-in", ca_file(), "-inkey", dir_.path("broker.key"), "-passout",
+            "pass:keystore", "-out", dir_.path("keystore.p12")});
   if (has_zookeeper_) {
     zookeeper_.emplace(Arguments{source_path("scripts/kafka.sh"), "zookeeper", dir_.path(""),
                                  std::to_string(controller_port_)});
@@ -59,7 +60,8 @@ std::string Kafka::properties(int broker) const {
       R"(listeners={}{}
 advertised.listeners={}
 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT,DETOUR:PLAINTEXT,CONTROLLER:PLAINTEXT
-ssl.keystore.type=PEM
+ssl.keystore.type=PKCS12
+ssl.keystore.password=keystore
 ssl.keystore.location={}
 ssl.enabled.protocols=TLSv1.3
 sasl.enabled.mechanisms=SCRAM-SHA-512,SCRAM-SHA-256,PLAIN
@@ -72,7 +74,7 @@ broker.session.timeout.ms=120000
 )",
       listeners(port(Listener::detour, broker)),
       is_controller ? ",CONTROLLER://" + loopback(controller_port_) : "",
-      listeners(advertised_detour_port(broker)), dir_.path("keystore.pem"));
+      listeners(advertised_detour_port(broker)), dir_.path("keystore.p12"));
   text += fmt::format(fmt::runtime(has_zookeeper_ ? R"(broker.id={0}
 zookeeper.connect={2}
 controller.listener.names=
@@ -97,9 +99,8 @@ listener.name.{0}.plain.sasl.jaas.config={1}.plain.PlainLoginModule required use
 
 void Kafka::add_users() const {
   for (const auto& [user, bits] : {std::pair{"monitor", 512}, {"monitor", 256}, {"limited", 512}}) {
-    must_run({source_path("scripts/kafka.sh"), "tool", "kafka.admin.ConfigCommand", "--bootstrap-server",
-              address(), "--alter", "--user", user, "--add-config",
-              fmt::format("SCRAM-SHA-{}=[password={}]", bits, password)});
+    must_run(tool("ConfigCommand") + Arguments{"--alter", "--user", user, "--add-config",
+                                               fmt::format("SCRAM-SHA-{}=[password={}]", bits, password)});
   }
 }
 

@@ -34,6 +34,13 @@ TEST_F(PropertiesFile, AsSavedOnWindowsIsTheSame) {
   EXPECT_THAT(saved.cluster.bootstrap, ElementsAre(model::Address{"a", 1}, model::Address{"b", 2}));
 }
 
+TEST_F(PropertiesFile, MayHaveWhatItsOwnClientsIgnore) {
+  const Config config = from(login +
+                             "sasl.password=x\nbootstrap.servers=SASL_PLAINTEXT://a:1,sasl_plaintext://b:2\n"
+                             "ssl.endpoint.identification.algorithm=\nsasl.kerberos.service.name=kafka");
+  EXPECT_THAT(config.cluster.bootstrap, ElementsAre(model::Address{"a", 1}, model::Address{"b", 2}));
+}
+
 TEST_F(PropertiesFile, KeepsAPasswordAsKcatDoesAndUnescapesJaasAsJavaDoes) {
   EXPECT_EQ(password_from(R"(sasl.password=a\n#b=${c}"\)"), R"(a\n#b=${c}"\)");
   EXPECT_EQ(password_from(jaas + R"(username=me password="a\\"; b\\\\c\u00e9";)"), "a\"; b\\cé");
@@ -52,6 +59,10 @@ TEST_F(PropertiesFile, YieldsToFlagsAndPassesOverWhatIsForOtherClients) {
 
 TEST_F(PropertiesFile, AMistakeOrAJavaNameIsNamedWithItsLineAndCure) {
   const std::vector<std::pair<std::string, std::string>> mistakes = {
+      {"sasl.password=abc\nhunter2==", "c.conf:2: this seems to be the rest of the value above"},
+      {"bootstrap.servers=SSL://a:1", "the protocol is the property security.protocol"},
+      {"ssl.cipher.suites=TLS_RSA_WITH_AES_128_GCM_SHA256", "openssl ciphers -stdname"},
+      {"# cut short", "c.conf: it holds no property"},
       {"\nhunter2", "c.conf:2: write it as name=value"},
       {"a=1\rsasl.password=hunter2", "c.conf:1: write it as name=value, one to a line"},
       {std::string("\xFF\xFE#\0", 4), "c.conf: not UTF-8 text"},

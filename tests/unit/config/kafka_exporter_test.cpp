@@ -50,6 +50,18 @@ TEST(KafkaExporter, ItsLoginBecomesPropertiesAndItsPasswordStaysAsItIs) {
             "t");
 }
 
+TEST(KafkaExporter, ItsSwitchesNeverTakeTlsAway) {
+  TempDir dir;
+  const Arguments login{"--sasl.enabled", "--sasl.username=a", "--sasl.password=b"};
+  for (const Arguments& tls :
+       {Arguments{"--kafka.properties-file=" + dir.write("c.conf", "security.protocol=sasl_ssl")},
+        {"-X", "security.protocol=SSL"},
+        {"--tls.enabled", "-X", "security.protocol=SASL_PLAINTEXT"}}) {
+    EXPECT_EQ(with(login + tls).cluster.properties.at("security.protocol"), "SASL_SSL");
+  }
+  EXPECT_FALSE(with(login).cluster.security.tls);
+}
+
 TEST(KafkaExporter, FlagsWithoutEffectAreAcceptedAndNamedOnce) {
   Arguments flags{"--sasl.password=hunter2", "--server.tls.mutual-auth-enabled=false"};
   for (const InheritedFlag& flag : inherited_flags()) {
@@ -75,6 +87,9 @@ TEST(KafkaExporter, AMistakeNamesItsFlag) {
       {{"--use.consumelag.zookeeper"},
        "--use.consumelag.zookeeper: Tidemark does not read offsets from ZooKeeper"},
       {{"--tls.enabled=maybe"}, "--tls.enabled: \"maybe\" is not one of true, false"},
+      {{"--sasl.password hunter2"}, "--sasl.password: write it as --sasl.password=VALUE"},
+      {{"-X", "sasl.password:hunter2=="}, "write it as -X property=value"},
+      {{"-X", "sasl.password=a${hunter2}"}, "names no environment variable"},
       {{"--sasl.pasword=hunter2"}, "did you mean --sasl.password?"},
       {{"--sasl.enabled", "--sasl.mechanism=sha512"},
        "--sasl.mechanism: \"sha512\" is not one of plain, scram-sha256"},

@@ -30,6 +30,12 @@ TEST_F(WebFile, MayBeEmptyOrSavedOnWindows) {
   EXPECT_THAT(config.watched_files, ElementsAre(dir.path("a.crt"), dir.path("a.key"), dir.path("web.yml")));
 }
 
+TEST_F(WebFile, ThatIsEmptiedDoesNotOpenARunningListener) {
+  EXPECT_THAT(message_of([&] { check_reloadable(from(tls), from("")); }),
+              testing::HasSubstr("only with a restart"));
+  EXPECT_EQ(message_of([&] { check_reloadable(from(""), from(tls)); }), "no error");
+}
+
 TEST_F(WebFile, AMistakeIsNamedWithItsLine) {
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {"\nbasic_auth_user: {a: hunter2}",
@@ -42,6 +48,8 @@ TEST_F(WebFile, AMistakeIsNamedWithItsLine) {
       {"basic_auth_users:\n  me:hunter2", "web.yml:1: basic_auth_users: it takes lines of key: value"},
       {"basic_auth_users:\n  me:", "me: it takes a bcrypt hash"},
       {"basic_auth_users: {me: \"hunter2}\n---", "not valid YAML"},
+      {tls + "\tmin_version: TLS13", "the file has a tab"},
+      {tls + "  client_allowed_sans: []", "an empty list would admit nobody"},
       {tls + tls, "web.yml:4: tls_server_config: it is set twice"},
       {tls + "---\n" + tls, "several documents"},
       {"tls_server_config: {cert_file: a.crt}", "it needs both cert_file and key_file"},

@@ -161,6 +161,16 @@ TEST(Search, FindsTheFirstRecordThatDeleteRecordsLeft) {
   EXPECT_TRUE(is_close(cluster.time_lag(), age_of(cluster.logs[0].arrival(400), cluster)));
 }
 
+TEST(Search, DoesNotCreepThroughASteadyDayThatASilenceFollows) {
+  Simulation cluster;
+  for (Millis time = epoch - (6 * day); time < epoch - (5 * day); time += 60'000)
+    cluster.logs[0].append(time);
+  cluster.logs[0].append(epoch - hour);
+  cluster.commits["billing"][0] = 1000;
+  for (int cycle = 0; cycle < 2; ++cycle) cluster.cycle();
+  EXPECT_TRUE(is_close(cluster.time_lag(), age_of(cluster.logs[0].arrival(1000), cluster)));
+}
+
 TEST(Search, TakesNoAnswerAsNoProof) {
   Simulation cluster;
   for (int i = 0; i < 100; ++i) cluster.logs[0].append(-1, epoch - day);
