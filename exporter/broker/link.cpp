@@ -86,11 +86,27 @@ class Connection : public std::enable_shared_from_this<Connection> {
     step_ = Step::first_request;
   }
 
-  // Writes the unanswered requests at once, and reads their replies as they come.
+  // Over TLS requests go one by one, since Kafka 2.8 takes 300 ms to notice each that it has already
+  // buffered.
   awaitable<void> serve(Job& job, Manners& manners) {
+    while (job.answers.size() < job.requests.size())
+      co_await serve_next(tls_ ? 1 : job.requests.size() - job.answers.size(), job, manners);
+  }
+
+  [[nodiscard]] bool is_usable() const { return Clock::now() < usable_until_; }
+  [[nodiscard]] bool timed_out() const { return timed_out_; }
+  bool was_asked_for_certificate() {
+    return tls_ && auth::TlsClient::was_asked_for_certificate(tls_->native_handle());
+  }
+  [[nodiscard]] Step step() const { return step_; }
+  [[nodiscard]] const wire::BrokerVersions& versions() const { return versions_; }
+
+ private:
+  // Writes that many requests at once, and reads their replies as they come.
+  awaitable<void> serve_next(std::size_t count, Job& job, Manners& manners) {
     std::string frames;
     std::vector<model::Result<wire::Version>> chosen;
-    for (const wire::Request& request : std::span(job.requests).subspan(job.answers.size())) {
+    for (const wire::Request& request : std::span(job.requests).subspan(job.answers.size(), count)) {
       chosen.push_back(manners.choose_version(request, versions_, Clock::now()));
       if (const auto& version = chosen.back()) frames += frame(request, *version);
     }
@@ -108,15 +124,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
     }
   }
 
-  [[nodiscard]] bool is_usable() const { return Clock::now() < usable_until_; }
-  [[nodiscard]] bool timed_out() const { return timed_out_; }
-  bool was_asked_for_certificate() {
-    return tls_ && auth::TlsClient::was_asked_for_certificate(tls_->native_handle());
-  }
-  [[nodiscard]] Step step() const { return step_; }
-  [[nodiscard]] const wire::BrokerVersions& versions() const { return versions_; }
-
- private:
   // Runs `work` on a thread of its own, which is left behind at the deadline.
   template <class Value>
   awaitable<Value> off_thread(std::packaged_task<Value()>& work) {

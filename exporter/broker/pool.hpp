@@ -53,7 +53,7 @@ class Pool {
   // Follows the cluster's membership, and connects to the brokers that are new.
   void set_brokers(std::span<const model::Broker> brokers);
 
-  // One answer for each call, in order. Calls to one broker are pipelined.
+  // One answer for each call, in order. Without TLS, calls to one broker are pipelined.
   std::vector<Answer> exchange(std::vector<Call> calls);
 
   // Starts a call and does not wait. It takes a second connection, because a broker answers each in order and

@@ -160,7 +160,11 @@ TEST(Cluster, ExportsSettingsAndNoSeriesForUnlimited) {
   EXPECT_EQ(scrape.value("kafka_topic_retention_bytes", {{"topic", topic}}), absent);
   EXPECT_EQ(scrape.value("kafka_topic_retention_bytes", limited), 5'000'000);
   EXPECT_EQ(scrape.value("kafka_topic_compacted", limited), 0);
-  EXPECT_EQ(scrape.value("kafka_brokers", {{"kafka_cluster", "tidemark-local-clusteQ"}}), 3);
+  const std::string id =
+      must_run({source_path("scripts/kafka.sh"), "tool", "org.apache.kafka.tools.ClusterTool", "cluster-id",
+                "--bootstrap-server", kafka().address()});
+  EXPECT_EQ(id, "Cluster ID: " + scrape.find("kafka_brokers").at(0).labels.at("kafka_cluster") + "\n");
+  EXPECT_EQ(scrape.value("kafka_brokers"), 3);
 }
 
 TEST(Cluster, PromtoolFindsFaultOnlyWithInheritedNames) {
