@@ -27,6 +27,7 @@ ruff check
 step "Prettier and tsc"
 node_tool prettier --check '*.ts' tsconfig.json
 node_tool tsc --noEmit
+[[ ${1:-} != --quick ]] || exit 0
 step "clang-tidy, on ${#sources[@]} files"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-19 -p "$build" --quiet 2>&1 |
   sed '/ warnings\? generated\.$/d'

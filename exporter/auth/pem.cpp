@@ -16,8 +16,13 @@
 namespace tidemark::auth {
 namespace {
 
+template <auto release>
+struct Releaser {
+  void operator()(auto* handle) const { release(handle); }
+};
+
 template <class Handle, auto release>
-using Owned = std::unique_ptr<Handle, decltype([](Handle* handle) { release(handle); })>;
+using Owned = std::unique_ptr<Handle, Releaser<release>>;
 using Certificate = Owned<X509, X509_free>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 

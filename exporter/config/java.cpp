@@ -84,8 +84,9 @@ JaasLogin parse_jaas(const std::string& text) {
        RE2::Consume(&rest, option, &name, &quoted, &single_quoted, &bare);) {
     if (name == "tokenauth")
       throw std::invalid_argument("delegation tokens are not supported; log in as a user");
-    if (name == "username") login.username = unescape(quoted + single_quoted) + bare;
-    if (name == "password") login.password = unescape(quoted + single_quoted) + bare;
+    const std::string value = unescape(quoted + single_quoted).append(bare);
+    if (name == "username") login.username = value;
+    if (name == "password") login.password = value;
   }
   if (!RE2::FullMatch(rest, R"(\s*)") || login.username.empty() || login.password.empty())
     throw std::invalid_argument(shape);

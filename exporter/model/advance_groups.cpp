@@ -114,6 +114,7 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
 // Whole groups go, from the end of the alphabet, so that the same ones are shown from cycle to cycle.
 void mark_groups_over_limit(Snapshot& snapshot, std::span<const Group> groups, std::size_t limit) {
   std::vector<std::size_t> pairs;
+  pairs.reserve(snapshot.groups.size());
   for (const GroupFacts& group : snapshot.groups) pairs.push_back(group.share_lags.size());
   for (const Subscription& subscription : snapshot.subscriptions)
     pairs[subscription.group] += snapshot.layout.topics[subscription.topic].partition_count;

@@ -23,8 +23,9 @@ class Search {
          Moment now)
       : logs_(logs), service_(service), now_(now), is_taken_(logs.size()) {
     for (const Claim& claim : claims) open_.push_back({&claim});
-    std::ranges::stable_sort(open_, std::greater{},
-                             [](const OpenClaim& open) { return *open.claim->cycles_waited; });
+    std::ranges::sort(open_, {}, [](const OpenClaim& open) {
+      return std::pair(-std::int64_t{*open.claim->cycles_waited}, open.claim);
+    });
   }
 
   void run(Budget budget) {

@@ -84,6 +84,17 @@ Millis interpolate(const Bracket& guess, Offset offset, Moment now, Millis harml
                   just_after(span.earliest, now));
 }
 
+void aim_inside(Probe& probe, const Bracket& guess, Offset offset, Moment now, Millis harmless_from) {
+  if (is_burst_then_silence(guess) && !probe.course.has_outlasted_a_burst) {
+    probe.time = just_after(guess.low.from, now);
+    probe.course.burst_should_end_by = probe.time + ((probe.time - guess.low.from) / 4);
+  } else if (probe.course.misses >= misses_before_bisecting) {
+    probe.time = middle(guess.span(), now);
+  } else {
+    probe.time = interpolate(guess, offset, now, harmless_from);
+  }
+}
+
 // A probe has helped if it halved the bracket, or the distance in offsets to its nearer side. Misses
 // are forgiven only for a great leap, which shows that the search has come to an even stretch of the log.
 Probe::Course course_of(const LogTimes& times, const Bracket& guess, Offset offset) {
@@ -174,13 +185,8 @@ std::optional<Probe> next_probe(const LogTimes& times, const LogTraits& traits, 
   } else if (is_precise(guess.span(), now)) {
     // A side of the guess remains to be proved.
     probe.time = stamp.high.before > arrival.high.before ? useful.latest : useful.earliest;
-  } else if (is_burst_then_silence(guess) && !course.has_outlasted_a_burst) {
-    probe.time = just_after(guess.low.from, now);
-    probe.course.burst_should_end_by = probe.time + ((probe.time - guess.low.from) / 4);
-  } else if (is_bisecting) {
-    probe.time = middle(guess.span(), now);
   } else {
-    probe.time = interpolate(guess, offset, now, harmless_from);
+    aim_inside(probe, guess, offset, now, harmless_from);
   }
   if (times.blank_from - 1 == useful.latest && is_precise(useful, now)) return std::nullopt;
   probe.time = std::clamp(probe.time, useful.earliest, useful.latest);

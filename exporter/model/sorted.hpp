@@ -6,10 +6,10 @@
 
 namespace tidemark::model {
 
-// Of items with the same key, the first stays.
+// Of items with the same key, one stays.
 template <class Item, class Key>
 void sort_unique(std::vector<Item>& items, Key key) {
-  if (!std::ranges::is_sorted(items, {}, key)) std::ranges::stable_sort(items, {}, key);
+  if (!std::ranges::is_sorted(items, {}, key)) std::ranges::sort(items, {}, key);
   const auto repeated = std::ranges::unique(items, {}, key);
   items.erase(repeated.begin(), repeated.end());
 }
