@@ -59,7 +59,11 @@ void finish(const rd_kafka_message_t& event) {
 
 void produce_events(rdkafka::Properties properties, const std::atomic<Trouble>& trouble,
                     const std::stop_token& stop) {
-  properties.insert({{"client.id", "todo-app-producer"}, {"compression.type", "snappy"}, {"acks", "all"}});
+  // Without batches it is a request for each record, which a busy laptop's broker falls behind on.
+  properties.insert({{"client.id", "todo-app-producer"},
+                     {"compression.type", "snappy"},
+                     {"acks", "all"},
+                     {"linger.ms", "100"}});
   const rdkafka::Client producer = rdkafka::make_client(RD_KAFKA_PRODUCER, rdkafka::make_conf(properties));
   std::mt19937_64 random(std::random_device{}());
   const auto start = std::chrono::steady_clock::now();
