@@ -38,7 +38,12 @@ class LibrdkafkaSource final : public Source {
     auto layout = rdkafka::read_layout(admin_, keep_topic);
     if (!layout) {
       faults.push_back({ApiKey::metadata, layout.failure()});
-      return std::nullopt;
+      // librdkafka cannot be told whom to ask, and may keep to a broker that is known to hang.
+      auto own = skipped_.empty() ? std::nullopt : native_->read_layout(keep_topic, faults);
+      if (!own) return std::nullopt;
+      // As librdkafka gives them, or each topic would seem to have been made anew.
+      for (model::Topic& topic : own->topics) topic.id = {};
+      layout = std::move(*own);
     }
     readmit_brokers(*layout);
     pool_.set_brokers(layout->brokers);

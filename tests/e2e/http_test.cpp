@@ -36,7 +36,7 @@ TEST(Web, AnswersTheHealthRoutesAndNoOthers) {
   const Exporter exporter({clients_only});
   for (const char* path : {"/-/healthy", "/-/ready", "/healthz"})
     EXPECT_EQ(http_get(exporter.url(path)).body, "ok");
-  EXPECT_THAT(http_get(exporter.url("/")).body, HasSubstr("href=\"metrics\""));
+  EXPECT_THAT(http_get(exporter.url("/")).body, HasSubstr("href=\"./metrics\""));
   EXPECT_EQ(http_get(exporter.url("/nothing")).status, 404);
   EXPECT_EQ(http_post(exporter.url("/metrics"), "").status, 405);
   EXPECT_EQ(http_post(exporter.url("/v1/reports"), report("a", 1)).status, 404);
