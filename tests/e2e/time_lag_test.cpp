@@ -35,8 +35,8 @@ class TimeLag : public testing::Test {
 
   // One a second, from that time on.
   void write_history(Millis first, Millis count) const {
-    std::vector<Millis> stamps;
-    for (Millis i = 0; i < count; ++i) stamps.push_back(first + (i * 1000));
+    std::vector<Millis> stamps(static_cast<std::size_t>(count));
+    std::ranges::generate(stamps, [next = first]() mutable { return std::exchange(next, next + 1000); });
     Writer(topic, 0).write(stamps);
   }
 

@@ -70,6 +70,7 @@ void Simulation::declare(const std::string& group, std::optional<model::Duration
 
 model::Observation Simulation::observe() const {
   std::vector<std::optional<Offset>> ends;
+  ends.reserve(logs.size());
   for (model::Index i = 0; i < logs.size(); ++i)
     ends.push_back(leaderless.contains(i) ? std::nullopt : std::optional(logs[i].end_at(now)));
   const model::Instant at{milliseconds(now - epoch) + std::chrono::hours(1)};

@@ -82,7 +82,7 @@ TEST_F(InTime, AClockThatIsAheadGivesNoNegativeLagAndAStuckConsumerStillRises) {
     EXPECT_GE(cluster.time_lag().least, 0);
   }
   // Also past the moment when the timestamps stop being in the future.
-  for (double stuck = 5; stuck < 3000; stuck += 5) {
+  for (int stuck = 5; stuck < 3000; stuck += 5) {
     cluster.cycle();
     ASSERT_NEAR(cluster.time_lag().least, stuck, 0.01);
   }
@@ -186,7 +186,7 @@ TEST_F(InTime, ThereIsNoRetentionMarginWhileTheAgeIsRough) {
     cluster.cycle(1);
     const auto margin = cluster.time_lag().retention_margin;
     was_bounded_and_rough |= !margin && cluster.time_lag().most < infinity;
-    EXPECT_NEAR(margin.value_or(146'400), 146'400, 7 * 86'400 / 20);
+    EXPECT_NEAR(margin.value_or(146'400), 146'400, 7 * 86'400 * 0.05);
   }
   EXPECT_TRUE(was_bounded_and_rough);
   EXPECT_NE(cluster.time_lag().retention_margin, unknown);
