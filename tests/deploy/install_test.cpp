@@ -120,7 +120,7 @@ TEST(Compose, IsValidAndItsFilesAndFlagsAreRight) {
   const std::string config =
       dir.write("prometheus.yml", read_file(source_path("deploy/compose/prometheus.yml")));
   EXPECT_THAT(must_run({build_path("tools/prometheus/usr/bin/promtool"), "check", "config", config}),
-              HasSubstr("4 rule files found"));
+              HasSubstr("6 rule files found"));
 }
 
 }  // namespace
