@@ -40,6 +40,7 @@ void apply_filters(Report& report, const LedgerRules& rules) {
                            reading.measure == Measure::consumed;
     return !keeps_group || (has_topic && !rules.keep_topic(reading.subject));
   });
+  if (!keeps_group) report.latency.reset();
   std::erase_if(report.owned,
                 [&](const PartitionLag& owned) { return !keeps_group || !rules.keep_topic(owned.topic); });
 }
@@ -97,6 +98,7 @@ bool Ledger::take(const Report& report, Instant now) {
   instance.latest.closed = report.closed;
   instance.latest.queued = report.queued;
   instance.latest.owned = report.owned;
+  instance.latest.latency = report.latency;
   instance.spacing = is_new ? Duration{} : made_at - instance.made_at;
   instance.made_at = made_at;
   instance.heard_at = now;

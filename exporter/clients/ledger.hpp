@@ -91,6 +91,7 @@ class Ledger {
     return now - instance.heard_at > rules_.expiry;
   }
   void add_counters(model::Totals& totals, model::Instant now) const;
+  void add_own_means(model::Totals& totals, model::Instant now) const;
   void add_gauges(model::Totals& totals, model::Instant now) const;
 
   LedgerRules rules_;

@@ -34,6 +34,7 @@ model::Totals Ledger::totals(Instant now) {
   model::Totals totals;
   add_counters(totals, now);
   add_consumed_rates(totals);
+  add_own_means(totals, now);
   add_gauges(totals, now);
   return totals;
 }
@@ -78,6 +79,21 @@ void Ledger::add_counters(model::Totals& totals, Instant now) const {
   // One instance that cannot count failures leaves the sum unknown.
   for (const CounterKey& key : incomplete) totals.counters.erase(key);
   std::erase_if(totals.counters, [&](const auto& entry) { return !heard_of.contains(entry.first); });
+}
+
+void Ledger::add_own_means(model::Totals& totals, Instant now) const {
+  for (const auto& [key, instance] : instances_) {
+    const Report& latest = instance.latest;
+    const model::Duration lifetime =
+        latest.closed ? rules_.rate_window : std::max(rules_.rate_window, 2 * usual_spacing);
+    if (!latest.latency || is_silent(instance, now) || now - instance.heard_at > lifetime) continue;
+    const Measure measure = latest.type == "producer" ? Measure::requests : Measure::commits;
+    // A mean stands for one round trip at least.
+    const double count = std::max(latest.latency->per_second * model::in_seconds(rules_.rate_window), 1.0);
+    model::RoundTrips& trips = totals.own_means[{measure, latest.client, latest.group}];
+    trips.count += count;
+    trips.seconds += count * latest.latency->seconds;
+  }
 }
 
 void Ledger::add_gauges(model::Totals& totals, Instant now) const {

@@ -44,6 +44,13 @@ struct Handle {
   std::chrono::microseconds created{};
 };
 
+// A mean round trip that the client works out itself, over a window of its own.
+struct OwnMean {
+  double seconds = 0;
+  // Its weight beside other instances'.
+  double per_second = 1;
+};
+
 struct Report {
   model::ClientName client;
   std::string source;
@@ -57,6 +64,8 @@ struct Report {
   std::vector<Reading> readings;
   std::optional<double> queued;
   std::vector<PartitionLag> owned;
+  // Of Produce requests or of commits, where the client has no count and sum of them.
+  std::optional<OwnMean> latency;
 };
 
 // Throws Malformed if the name is too long to be a label.

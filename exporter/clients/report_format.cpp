@@ -102,6 +102,12 @@ void read_round_trips(const Object& client, const char* key, Measure count, Meas
   report.readings.push_back({seconds, "", trips.number("total_us"), "", 1e-6});
 }
 
+void read_own_mean(const Object& client, const char* key, Report& report) {
+  if (!client.has(key)) return;
+  const Object mean = client.object(key);
+  report.latency = {mean.number("avg_ms") / 1000, mean.has("per_second") ? mean.number("per_second") : 1};
+}
+
 void read_producer(const Object& client, Report& report) {
   for (const Object& topic : client.objects("topics")) {
     const std::string name = topic.name("name");
@@ -113,6 +119,7 @@ void read_producer(const Object& client, Report& report) {
   }
   read_count(client, "retried", Measure::retried, "", report);
   read_round_trips(client, "requests", Measure::requests, Measure::request_seconds, report);
+  read_own_mean(client, "request_latency", report);
   if (client.has("queued")) report.queued = client.number("queued");
 }
 
@@ -122,6 +129,7 @@ void read_consumer(const Object& client, Report& report) {
     report.readings.push_back({Measure::consumed, topic.name("name"), topic.number("consumed")});
   }
   read_round_trips(client, "commits", Measure::commits, Measure::commit_seconds, report);
+  read_own_mean(client, "commit_latency", report);
   read_count(client, "commits_failed", Measure::commits_failed, "", report);
 }
 
@@ -136,7 +144,7 @@ void require_unique(const Object& client, const std::vector<Reading>& readings) 
 Report read_client(const Object& document, const Object& client) {
   Report report{
       .client = {client.optional_name("cluster_id"), document.name("application"), client.name("client_id")},
-      .source = document.has("source") ? document.one_of("source", {"plugin", "custom"}) : "custom",
+      .source = document.has("source") ? document.one_of("source", {"plugin", "java", "custom"}) : "custom",
       .type = client.one_of("type", {"producer", "consumer"}),
       .instance = client.name("instance"),
       .age = std::chrono::milliseconds(static_cast<std::int64_t>(client.number("age_ms", max_age_ms))),

@@ -75,6 +75,7 @@ class LivePart final : public prometheus::Collectable {
   [[nodiscard]] std::vector<prometheus::MetricFamily> Collect() const override {
     Families out(selection_, style_.labels);
     for (const auto& [key, counter] : facts_.clients.counters) add_counter(out, key, counter);
+    add_means(out);
     add_client_gauges(out);
     if (facts_.clusters.empty()) {
       add_groups_from_clients(out);
@@ -90,6 +91,31 @@ class LivePart final : public prometheus::Collectable {
     return facts_.clients_cluster.value_or(reported);
   }
 
+  // The time that a count of round trips took. Null for any other count.
+  [[nodiscard]] const model::Counter* seconds_of(model::CounterKey key) const {
+    if (key.measure != Measure::requests && key.measure != Measure::commits) return nullptr;
+    key.measure = key.measure == Measure::requests ? Measure::request_seconds : Measure::commit_seconds;
+    const auto found = facts_.clients.counters.find(key);
+    return found != facts_.clients.counters.end() ? &found->second : nullptr;
+  }
+
+  void add_means(Families& out) const {
+    auto recent = facts_.clients.own_means;
+    for (const auto& [key, counter] : facts_.clients.counters) {
+      const model::Counter* seconds = seconds_of(key);
+      if (seconds == nullptr || counter.recent <= 0) continue;
+      recent[key].count += counter.recent;
+      recent[key].seconds += seconds->recent;
+    }
+    for (const auto& [key, trips] : recent) {
+      const bool is_commit = key.measure == Measure::commits;
+      LabelValues labels{key.client.application, key.client.client_id};
+      if (is_commit) labels.push_back(key.group);
+      out.set(is_commit ? Family::commit_latency_avg : Family::request_latency_avg,
+              cluster_of(key.client.cluster), labels, 1000 * trips.seconds / trips.count);
+    }
+  }
+
   void add_counter(Families& out, const model::CounterKey& key, const model::Counter& counter) const {
     const std::string cluster = cluster_of(key.client.cluster);
     const auto labels = [&](const LabelValues& more) {
@@ -97,14 +123,10 @@ class LivePart final : public prometheus::Collectable {
       values.insert(values.end(), more.begin(), more.end());
       return values;
     };
-    const auto add_round_trips = [&](Measure duration, Family summary, Family mean,
-                                     const LabelValues& values) {
-      const auto seconds = facts_.clients.counters.find({duration, key.client, key.group, key.subject});
-      if (seconds == facts_.clients.counters.end()) return;
-      if (auto* metric = out.add(summary, cluster, values)) {
-        metric->summary = {static_cast<std::uint64_t>(std::min(counter.total, 1e19)), seconds->second.total};
-      }
-      if (counter.recent > 0) out.set(mean, cluster, values, 1000 * seconds->second.recent / counter.recent);
+    const auto add_round_trips = [&](Family summary, const LabelValues& values) {
+      const model::Counter* seconds = seconds_of(key);
+      if (auto* metric = seconds != nullptr ? out.add(summary, cluster, values) : nullptr)
+        metric->summary = {static_cast<std::uint64_t>(std::min(counter.total, 1e19)), seconds->total};
     };
 
     switch (key.measure) {
@@ -126,12 +148,10 @@ class LivePart final : public prometheus::Collectable {
         out.set(Family::records_retried, cluster, labels({}), counter.total);
         break;
       case Measure::requests:
-        add_round_trips(Measure::request_seconds, Family::request_duration, Family::request_latency_avg,
-                        labels({}));
+        add_round_trips(Family::request_duration, labels({}));
         break;
       case Measure::commits:
-        add_round_trips(Measure::commit_seconds, Family::commit_duration, Family::commit_latency_avg,
-                        labels({key.group}));
+        add_round_trips(Family::commit_duration, labels({key.group}));
         break;
       case Measure::commits_failed:
         out.set(Family::commits_failed, cluster, labels({key.group}), counter.total);

@@ -53,6 +53,11 @@ struct Counter {
   std::optional<double> per_second;
 };
 
+struct RoundTrips {
+  double count = 0;
+  double seconds = 0;
+};
+
 struct GroupTopic {
   std::string cluster;
   std::string group;
@@ -71,6 +76,8 @@ struct Totals {
   std::map<std::pair<GroupTopic, std::int32_t>, Offset> lag;
   // Documents received, by result.
   std::map<std::string_view, std::uint64_t> reports;
+  // What clients that tell only a mean add to the rate window, under `requests` or `commits`.
+  std::map<CounterKey, RoundTrips> own_means;
 };
 
 }  // namespace tidemark::model
