@@ -7,10 +7,15 @@ route:
   routes:
     - matchers: ['severity="critical"']
       receiver: page
+    # A gap in the monitoring, which stays until an application is changed.
+    - matchers: ['severity="info"']
+      receiver: note
+      repeat_interval: 4d
 
 receivers:
   - name: page
   - name: ticket
+  - name: note
 
 # A cause mutes its symptoms, and a warning never mutes a page. `equal` also holds where both alerts lack the label,
 # so each rule names only alerts that have the labels that it compares. The exception is kafka_cluster, which every
@@ -20,7 +25,7 @@ receivers:
 inhibit_rules:
   # An exporter that has never reached Kafka does not know its cluster, and so speaks for none.
   - source_matchers: ['alertname="TidemarkKafkaUnreachable"', 'kafka_cluster!=""']
-    target_matchers: ['alertname=~"KafkaProducerStalled|KafkaHighErrorRate"']
+    target_matchers: ['alertname=~"KafkaProducerStalled|KafkaHighErrorRate|KafkaProbeFailing"']
     equal: [kafka_cluster]
 
   - source_matchers: ['alertname="KafkaPartitionsOffline"']
@@ -34,6 +39,16 @@ inhibit_rules:
   # These partitions can still be read, so they do not explain a consumer's lag.
   - source_matchers: ['alertname="KafkaPartitionsUnderMinIsr"']
     target_matchers: ['alertname=~"KafkaHighErrorRate|KafkaLowThroughput"']
+    equal: [kafka_cluster, topic]
+
+  # Put in your probe.topic, if you have set it.
+  - source_matchers: ['alertname=~"KafkaPartitionsOffline|KafkaPartitionsUnderMinIsr"', 'topic="tidemark-probe"']
+    target_matchers: ['alertname="KafkaProbeFailing"']
+    equal: [kafka_cluster]
+
+  # These go on for a while after their topic is deleted.
+  - source_matchers: ['alertname="KafkaTopicMissing"']
+    target_matchers: ['alertname=~"KafkaTopicDrift|KafkaLowThroughput|KafkaNoProducerReporting"']
     equal: [kafka_cluster, topic]
 
   # The queued records fail when their delivery timeout ends.

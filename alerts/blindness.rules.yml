@@ -86,6 +86,12 @@ groups:
             present_over_time(target:kafka_client_instances:present[1d]) and on (job, instance) up == 0
           )
 
+      # The same for the series of a collector that is no part of the whole sight.
+      - record: cluster_collector:tidemark_sight:lost
+        expr: |
+          max_over_time(cluster_collector:tidemark_collector_success:max{collector=~"declared_topics|acls|probe"}[1d]) == 1
+          and cluster_collector:tidemark_collector_success:max == 0
+
       # Built on absence, so it also fires when the target has left service discovery.
       - alert: TidemarkDown
         expr: max by (kafka_cluster) (cluster_job:tidemark_kafka_up:known) unless cluster:tidemark_kafka_up:max

@@ -1,5 +1,7 @@
 # Producers' failures. A client reports to one exporter only, so these facts are taken with `sum by`.
 # These rules read cluster:tidemark_sight:lost, from blindness.rules.yml.
+#
+# The alerts pass over the probe's producer. It has KafkaProbeFailing, which gives a broker time to restart.
 groups:
   - name: tidemark.producers
     rules:
@@ -57,7 +59,10 @@ groups:
 
       - alert: KafkaHighErrorRate
         expr: |
-          (producer_topic:kafka_producer_records_failed:ratio or producer_topic:kafka_producer_records_failed:held_ratio)
+          (
+            producer_topic:kafka_producer_records_failed:ratio{client_id!="tidemark-probe"}
+            or producer_topic:kafka_producer_records_failed:held_ratio
+          )
           > 0.01
         for: 2m
         keep_firing_for: 1m
@@ -72,9 +77,11 @@ groups:
 
       - record: producer:kafka_producer_queued_records:sum
         expr: |
-          sum by (kafka_cluster, application, client_id) (kafka_producer_queued_records)
+          sum by (kafka_cluster, application, client_id) (kafka_producer_queued_records{client_id!="tidemark-probe"})
           or
-          sum by (kafka_cluster, application, client_id) (last_over_time(kafka_producer_queued_records[1m]))
+          sum by (kafka_cluster, application, client_id) (
+            last_over_time(kafka_producer_queued_records{client_id!="tidemark-probe"}[1m])
+          )
 
       - record: producer:kafka_producer_record_send_rate:sum
         expr: |

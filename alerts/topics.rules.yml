@@ -4,11 +4,15 @@ groups:
   - name: tidemark.topics
     rules:
       # Kafka's internal topics follow the clients' commits and transactions, and would only echo other alerts.
+      # The probe's follows the number of replicas and brokers; under another name, it is known by its producer.
       - record: topic:kafka_topic_messages_in_per_sec:max
         expr: |
-          max by (kafka_cluster, topic) (kafka_topic_messages_in_per_sec{topic!~"__.*"})
-          or
-          max by (kafka_cluster, topic) (last_over_time(kafka_topic_messages_in_per_sec{topic!~"__.*"}[1m]))
+          (
+            max by (kafka_cluster, topic) (kafka_topic_messages_in_per_sec{topic!~"__.*|tidemark-probe"})
+            or
+            max by (kafka_cluster, topic) (last_over_time(kafka_topic_messages_in_per_sec{topic!~"__.*|tidemark-probe"}[1m]))
+          )
+          unless on (kafka_cluster, topic) present_over_time(kafka_producer_record_send_rate{client_id="tidemark-probe"}[1h])
 
       # The samples to learn from. Those taken while the alert is pending or firing are left out, or an outage would
       # become normal. When nothing has been learnt for 22 hours they count again, so the baseline moves within a day.

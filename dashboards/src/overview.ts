@@ -1,5 +1,7 @@
 import { backlogGraph, errorRatioGraph, stallGraph, throughputGraph, timeLagGraph, toleranceGraph } from "./alerting";
+import { declaredStateTables } from "./declared";
 import { frame, noneIsGood, rows, trouble } from "./panels";
+import { probeGraphs } from "./probe";
 import { Expr, GROUP_TOPIC, list, Queries, TARGETS } from "./queries";
 
 const q = new Queries([]);
@@ -8,7 +10,16 @@ const q = new Queries([]);
 const alerts =
   'ALERTS{alertname=~"Kafka.*|Tidemark.*", alertstate="firing", kafka_cluster=~"$kafka_cluster"} unless on (kafka_cluster) ' +
   `(tidemark_kafka_up unless on (kafka_cluster) tidemark_kafka_up{${TARGETS}})`;
-const alertLabels = ["alertname", "severity", ...GROUP_TOPIC, "application", "collector"];
+const alertLabels = [
+  "alertname",
+  "severity",
+  ...GROUP_TOPIC,
+  "application",
+  "collector",
+  "broker",
+  "setting",
+  "principal",
+];
 
 const zeros = (expr: Expr): string => `sum(${expr.promql} == bool 0)`;
 const collectors = q.fact("tidemark_collector_success", ["collector"]);
@@ -66,4 +77,6 @@ export const overview = frame("overview", "overview", "Is anything wrong, and wh
   timeLagGraph(q, 8),
   toleranceGraph(q, 8),
   stallGraph(q, 8),
+  ...probeGraphs(q),
+  ...declaredStateTables(q),
 ]);

@@ -4,7 +4,8 @@
 rule_files: [../../alerts/*.rules.yml]
 evaluation_interval: 15s
 group_eval_order:
-  [tidemark.blindness, tidemark.consumers, tidemark.groups, tidemark.partitions, tidemark.producers, tidemark.topics]
+  [tidemark.blindness, tidemark.consumers, tidemark.groups, tidemark.partitions, tidemark.producers, tidemark.topics,
+   tidemark.declared, tidemark.probe]
 tests:
   - name: the only exporter is gone for two minutes
     interval: 15s

@@ -30,6 +30,10 @@ declare -A labels_of=(
   [KafkaRecordsLost]="severity=critical $group"
   [KafkaUnreadRecordsNearRetention]="severity=warning $group"
   [KafkaRebalanceStorm]="severity=warning consumergroup=g"
+  [KafkaProbeFailing]="severity=critical broker=1"
+  [KafkaTopicMissing]="severity=warning topic=t setting=exists"
+  [KafkaTopicDrift]="severity=warning topic=t setting=partitions"
+  [KafkaNoProducerReporting]="severity=info topic=t"
 )
 
 # send CASE ROLE ALERT[,LABEL=VALUE]: each case has a cluster of its own, unless the label says otherwise.
@@ -89,6 +93,16 @@ cases=(
   "KafkaRebalanceStorm spares KafkaConsumerStalled"
   "KafkaRecordsLost mutes KafkaUnreadRecordsNearRetention"
   "KafkaRecordsLost spares KafkaUnreadRecordsNearRetention,topic=other"
+  "TidemarkKafkaUnreachable mutes KafkaProbeFailing"
+  "KafkaPartitionsOffline,topic=tidemark-probe mutes KafkaProbeFailing"
+  "KafkaPartitionsUnderMinIsr,topic=tidemark-probe mutes KafkaProbeFailing"
+  "KafkaPartitionsUnderMinIsr,topic=tidemark-probe spares KafkaProbeFailing,kafka_cluster=other"
+  "KafkaPartitionsUnderMinIsr spares KafkaProbeFailing"
+  "KafkaTopicMissing mutes KafkaTopicDrift"
+  "KafkaTopicMissing mutes KafkaLowThroughput"
+  "KafkaTopicMissing mutes KafkaNoProducerReporting"
+  "KafkaTopicMissing spares KafkaTopicDrift,topic=other"
+  "KafkaTopicMissing spares KafkaHighErrorRate"
 )
 
 catch_up first

@@ -26,10 +26,12 @@ void expect_the_main_job(const Arguments& command, const std::string& plugin) {
 }
 
 void expect_the_rules_and_dashboards(const fs::path& prefix) {
-  for (const auto& [directory, ending] : {std::pair{"alerts", ".yml"}, {"dashboards", ".json"}}) {
+  for (const auto& [directory, ending] :
+       {std::pair{"alerts", ".yml"}, {"alerts/optional", ".yml"}, {"dashboards", ".json"}}) {
     const auto files = source_files(directory, ending);
     const fs::path installed = prefix / "share/tidemark" / directory;
-    EXPECT_EQ(std::distance(fs::directory_iterator(installed), {}), files.size());
+    const std::size_t subdirectories = fs::exists(installed / "optional") ? 1 : 0;
+    EXPECT_EQ(std::distance(fs::directory_iterator(installed), {}), files.size() + subdirectories);
     for (const fs::path& file : files) EXPECT_EQ(read_file(installed / file.filename()), read_file(file));
   }
 }
@@ -120,7 +122,7 @@ TEST(Compose, IsValidAndItsFilesAndFlagsAreRight) {
   const std::string config =
       dir.write("prometheus.yml", read_file(source_path("deploy/compose/prometheus.yml")));
   EXPECT_THAT(must_run({build_path("tools/prometheus/usr/bin/promtool"), "check", "config", config}),
-              HasSubstr("6 rule files found"));
+              HasSubstr("8 rule files found"));
 }
 
 }  // namespace

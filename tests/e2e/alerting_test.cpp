@@ -69,7 +69,7 @@ TEST_F(Alerting, EveryRuleIsHealthyAndEveryAlertHasItsRunbook) {
       EXPECT_EQ(rule.at("health"), "ok") << rule;
       if (rule.at("type") != "alerting") continue;
       const std::string runbook = fmt::format("docs/runbooks/{}.md", *alerts.insert(rule.at("name")).first);
-      EXPECT_THAT(rule.at("labels").value("severity", ""), testing::AnyOf("critical", "warning"));
+      EXPECT_THAT(rule.at("labels").value("severity", ""), testing::AnyOf("critical", "warning", "info"));
       for (const char* text : {"summary", "description"})
         EXPECT_NE(rule.at("annotations").value(text, ""), "") << runbook;
       EXPECT_EQ(rule.at("annotations").at("runbook_url"), runbook);
@@ -77,7 +77,7 @@ TEST_F(Alerting, EveryRuleIsHealthyAndEveryAlertHasItsRunbook) {
                   ElementsAre("Meaning", "Impact", "Diagnosis", "Mitigation"));
     }
   }
-  EXPECT_EQ(alerts.size(), 15);
+  EXPECT_EQ(alerts.size(), 21);
 }
 
 TEST_F(Alerting, EveryPanelHasDataUnlessItIsEmptyWhenAllIsWell) {
@@ -141,7 +141,8 @@ TEST(Dashboards, NameOnlyRealFamiliesAndAllNineDocumentedOnes) {
     for (const json& panel : dashboard.at("panels")) {
       EXPECT_NE(panel.value("description", ""), "");
       for (const json& target : panel.at("targets")) {
-        for (const std::string& family : matches(target.at("expr"), R"(\b((?:kafka|tidemark)_\w+)\{)"))
+        for (const std::string& family :
+             matches(target.at("expr"), R"(\b((?:kafka|tidemark)_\w+?)(?:_bucket)?\{)"))
           used.insert(family);
       }
     }

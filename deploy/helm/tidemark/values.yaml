@@ -59,6 +59,8 @@ prometheusRule:
   labels: {}
   # The address of your copy of this repository, to make each runbook_url a link.
   runbookBaseUrl: ""
+  # Adds the rules that record producer metrics from Dapr's; see docs/dapr.md.
+  dapr: false
 
 # A ConfigMap for each dashboard, labelled for Grafana's dashboard sidecar.
 dashboards:

@@ -7,6 +7,9 @@
   {{- $groups = concat $groups (fromYaml $text).groups -}}
 {{- end -}}
 {{- if not $groups }}{{ fail "prometheusRule.enabled: the chart's link to alerts/ is broken; copy the chart with helm package" }}{{ end -}}
+{{- if .Values.prometheusRule.dapr -}}
+  {{- $groups = concat $groups (.Files.Get "alerts/optional/dapr.rules.yml" | fromYaml).groups -}}
+{{- end -}}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 {{ include "tidemark.metadata" (list . "" .Values.prometheusRule.labels) }}
