@@ -3,6 +3,7 @@
 # Not lib/ARCH: applications name the plugin by its path, which should be the same everywhere.
 install(TARGETS tidemark RUNTIME DESTINATION bin)
 install(TARGETS tidemark-plugin tidemark-workload LIBRARY DESTINATION lib/tidemark RUNTIME DESTINATION lib/tidemark)
+install(FILES ${PROJECT_BINARY_DIR}/tidemark-reporter.jar DESTINATION lib/tidemark OPTIONAL)
 install(DIRECTORY alerts examples DESTINATION share/tidemark)
 file(GLOB dashboards CONFIGURE_DEPENDS dashboards/*.json)
 install(FILES ${dashboards} DESTINATION share/tidemark/dashboards)

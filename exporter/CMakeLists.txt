@@ -21,4 +21,5 @@ tidemark_folder(demo USES rdkafka)
 add_executable(tidemark-workload demo/main.cpp)
 target_link_libraries(tidemark-workload PRIVATE tidemark_demo)
 
+add_subdirectory(reporters/java)
 add_subdirectory(reporters/plugin)

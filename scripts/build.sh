@@ -3,6 +3,14 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# shellcheck disable=SC2119 # no packages beyond the build's
-configure
-compile tidemark tidemark-plugin
+case $* in
+"")
+  configure default-jdk-headless
+  compile tidemark tidemark-plugin tidemark-reporter
+  ;;
+--no-java)
+  configure
+  compile tidemark tidemark-plugin
+  ;;
+*) fail "build takes only --no-java" ;;
+esac

@@ -3,6 +3,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-configure dpkg-dev file
-compile tidemark tidemark-plugin tidemark-workload
+configure default-jdk-headless dpkg-dev file
+compile tidemark tidemark-plugin tidemark-reporter tidemark-workload
 cpack --config "$build/CPackConfig.cmake" -B "$build"

@@ -23,12 +23,12 @@ target_link_libraries(webhook PRIVATE tidemark_http fmt::fmt nlohmann_json::nloh
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e-tests ${e2e_sources})
 target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_http tidemark_metrics)
-add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-workload plugin-host webhook)
+add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-reporter tidemark-workload plugin-host webhook)
 
 file(GLOB deploy_sources CONFIGURE_DEPENDS deploy/*.cpp)
 add_executable(deploy-tests ${deploy_sources})
 target_link_libraries(deploy-tests PRIVATE test_support)
-add_dependencies(deploy-tests tidemark tidemark-plugin tidemark-workload)
+add_dependencies(deploy-tests tidemark tidemark-plugin tidemark-reporter tidemark-workload)
 
 add_executable(time-lag-bench bench/time_lag.cpp)
 target_link_libraries(time-lag-bench PRIVATE test_support)

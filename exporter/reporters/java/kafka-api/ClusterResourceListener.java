@@ -1,0 +1,5 @@
+package org.apache.kafka.common;
+
+public interface ClusterResourceListener {
+  void onUpdate(ClusterResource cluster);
+}

@@ -1,0 +1,5 @@
+package org.apache.kafka.common;
+
+public abstract class TopicPartition {
+  public abstract String topic();
+}
