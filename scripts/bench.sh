@@ -33,12 +33,23 @@ bench_time_lag() {
   "$build/time-lag-bench"
 }
 
+bench_plugin() {
+  configure "${tool_packages[@]}" kcat python3-pip
+  fetch_kafka
+  fetch librdkafka download_librdkafka
+  compile plugin-bench
+  step "Measuring a producer with and without the plugin, which takes about three minutes"
+  LD_LIBRARY_PATH=$tools/librdkafka "$build/plugin-bench"
+}
+
 case ${1:-} in
 "")
   bench_time_lag
   bench_cost
+  bench_plugin
   ;;
 cost) bench_cost ;;
+plugin) bench_plugin ;;
 time-lag) bench_time_lag ;;
-*) fail "the benchmarks are time-lag and cost" ;;
+*) fail "the benchmarks are time-lag, cost and plugin" ;;
 esac

@@ -8,6 +8,7 @@
 
 // The exporter refuses a longer name.
 enum { name_capacity = 1025 };
+enum { shortcut_bits = 8 };
 
 struct client {
   struct host host;
@@ -21,6 +22,8 @@ struct client {
 
   // Written by the hooks.
   struct tallies topics;
+  // To a producer's topics, by a hash of their handle's address.
+  _Atomic(struct tally*) shortcuts[1 << shortcut_bits];
   struct tallies errors;
   // Of Produce in a producer, and of OffsetCommit in a consumer.
   count_t round_trips;

@@ -1,5 +1,7 @@
 #include "hooks.h"
 
+#include <string.h>
+
 #include "sender.h"
 
 enum { api_produce = 0, api_offset_commit = 8 };
@@ -11,19 +13,50 @@ static _Thread_local struct {
   const struct client* client;
   int64_t client_created_us;
   struct tally* topic;
+  // Counted from 1, and 0 before the thread's first record.
+  unsigned thread_number;
 } last_offered;
 
 static struct tally* topic_of(struct client* client, const rd_kafka_message_t* message) {
   return message->rkt != NULL ? tallies_find(&client->topics, client->host.topic_name(message->rkt)) : NULL;
 }
 
+static _Atomic(struct tally*)* shortcut_for(struct client* client, const rd_kafka_topic_t* handle) {
+  const uint64_t hash = (uint64_t)(uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15);
+  return &client->shortcuts[hash >> (64 - shortcut_bits)];
+}
+
+// A freed handle's address may now be another topic's, so the name decides, and the shortcut is put right.
+static struct tally* topic_of_offered(struct client* client, const rd_kafka_message_t* message) {
+  if (message->rkt == NULL) return NULL;
+  _Atomic(struct tally*)* shortcut = shortcut_for(client, message->rkt);
+  const char* name = client->host.topic_name(message->rkt);
+  struct tally* topic = atomic_load(shortcut);
+  if (topic != NULL && atomic_load(&topic->handle) == message->rkt && strcmp(topic->name, name) == 0)
+    return topic;
+  topic = tallies_find(&client->topics, name);
+  if (topic != NULL) atomic_store(&topic->handle, message->rkt);
+  atomic_store(shortcut, topic);
+  return topic;
+}
+
+// The record has kept its handle alive since it was offered, so here the address is enough. Reading the name
+// would take the handle's cache line away from the producing threads.
+static struct tally* topic_of_resolved(struct client* client, const rd_kafka_message_t* message) {
+  struct tally* topic = atomic_load(shortcut_for(client, message->rkt));
+  return topic != NULL && atomic_load(&topic->handle) == message->rkt ? topic : topic_of(client, message);
+}
+
 static rd_kafka_resp_err_t on_send(rd_kafka_t* handle, rd_kafka_message_t* message, void* opaque) {
   struct client* client = opaque;
-  struct tally* topic = topic_of(client, message);
-  if (topic != NULL) count_add(&topic->accepted, 1);
+  struct tally* topic = topic_of_offered(client, message);
   last_offered.client = client;
   last_offered.client_created_us = client->created_us;
   last_offered.topic = topic;
+  static atomic_uint threads_seen;
+  unsigned thread = last_offered.thread_number;
+  if (thread == 0) thread = last_offered.thread_number = atomic_fetch_add(&threads_seen, 1) + 1;
+  if (topic != NULL) count_add(&topic->lanes[thread % tally_lanes].accepted, 1);
   return HOOK_DONE;
 }
 
@@ -37,7 +70,8 @@ static bool is_refused_at_once(const struct client* client, const rd_kafka_messa
 
 static rd_kafka_resp_err_t on_acknowledgement(rd_kafka_t* handle, rd_kafka_message_t* message, void* opaque) {
   struct client* client = opaque;
-  struct tally* topic = is_refused_at_once(client, message) ? last_offered.topic : topic_of(client, message);
+  struct tally* topic =
+      is_refused_at_once(client, message) ? last_offered.topic : topic_of_resolved(client, message);
   if (topic == NULL) return HOOK_DONE;
   if (message->err == RD_KAFKA_RESP_ERR_NO_ERROR) {
     count_add(&topic->succeeded, 1);

@@ -21,8 +21,9 @@ struct tally* tallies_find(struct tallies* tallies, const char* name) {
   if (found != NULL || atomic_load(&tallies->size) >= tally_max_names) return found;
 
   const size_t name_size = strlen(name) + 1;
-  struct tally* added = calloc(1, sizeof *added + name_size);
-  if (added == NULL) return NULL;
+  struct tally* added = NULL;
+  if (posix_memalign((void**)&added, cache_line_bytes, sizeof *added + name_size) != 0) return NULL;
+  memset(added, 0, sizeof *added);
   memcpy(added->name, name, name_size);
   added->next = head;
   while (!atomic_compare_exchange_strong(bucket, &added->next, added)) {
@@ -49,6 +50,7 @@ void tallies_free(struct tallies* tallies) {
 
 uint64_t tally_unresolved(struct tally* tally) {
   const uint64_t resolved = atomic_load(&tally->succeeded) + atomic_load(&tally->failed);
-  const uint64_t accepted = atomic_load(&tally->accepted);
+  uint64_t accepted = 0;
+  for (size_t i = 0; i < tally_lanes; ++i) accepted += atomic_load(&tally->lanes[i].accepted);
   return accepted > resolved ? accepted - resolved : 0;
 }

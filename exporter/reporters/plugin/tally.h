@@ -4,16 +4,23 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-enum { tally_buckets = 256, tally_max_names = 10000 };
+enum { tally_buckets = 256, tally_max_names = 10000, tally_lanes = 8, cache_line_bytes = 64 };
 
 typedef _Atomic uint64_t count_t;
 
+// What different threads write for each record is in different cache lines, and apart from what they all
+// read.
 struct tally {
-  struct tally* next;
-  count_t accepted;
+  // Each producing thread keeps to one lane.
+  struct {
+    _Alignas(cache_line_bytes) count_t accepted;
+  } lanes[tally_lanes];
   // Delivered or consumed.
-  count_t succeeded;
+  _Alignas(cache_line_bytes) count_t succeeded;
   count_t failed;
+  _Alignas(cache_line_bytes) struct tally* next;
+  // The address of the topic's handle when a record was last offered. It may have been freed since.
+  _Atomic(const void*) handle;
   char name[];
 };
 
