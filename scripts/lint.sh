@@ -2,18 +2,25 @@
 set -euo pipefail
 # shellcheck source=scripts/tools.sh
 source "$(dirname "$0")/tools.sh"
+# shellcheck source=scripts/hosts.sh
+source "$(dirname "$0")/hosts.sh"
 cd "$root"
 
 # clang-tidy 22 passes over system headers, which makes it three times as quick as 19.
 configure clang-format-19 clang-tidy-22 shellcheck python3-pip
 fetch ruff download_ruff
-ruff() { "$tools/ruff/bin/ruff" "$@" --no-cache --line-length 120 --target-version py311 tests; }
+ruff() { "$tools/ruff/bin/ruff" "$@" --no-cache --line-length 120 --target-version py311 examples tests; }
 install_node_modules
+prettier() { node_tool prettier --config package.json "$@" '*.ts' tsconfig.json "$examples/node/main.js"; }
+fetch mypy download_mypy
+fetch librdkafka download_librdkafka
+fetch_go
 mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
 mapfile -t formatted_only < <(find exporter tests -name '*.h' -o -name '*.hpp' -o -name '*.java' | sort)
 
 if [[ ${1:-} == --fix ]]; then
-  node_tool prettier --log-level warn --write '*.ts' tsconfig.json
+  prettier --log-level warn --write
+  go_tool gofmt -w .
   ruff format --quiet
   exec clang-format-19 -i "${sources[@]}" "${formatted_only[@]}"
 fi
@@ -21,13 +28,19 @@ fi
 step clang-format
 clang-format-19 --dry-run --Werror "${sources[@]}" "${formatted_only[@]}"
 step shellcheck
-shellcheck --external-sources dev .ci/run scripts/*.sh tests/alerts/*.sh deploy/debian/{postinst,prerm,postrm}
+shellcheck --external-sources dev .ci/run scripts/*.sh examples/clients/*.sh tests/alerts/*.sh deploy/debian/{postinst,prerm,postrm}
 step ruff
 ruff format --check
 ruff check
+step mypy
+PYTHONPATH=$tools/mypy:$tools/librdkafka python3 -m mypy --cache-dir "$build/mypy" \
+  --config-file "$examples/python/mypy.ini" "$examples/python"
 step "Prettier and tsc"
-node_tool prettier --check '*.ts' tsconfig.json
+prettier --check
 node_tool tsc --noEmit
+step "gofmt and go vet"
+[[ -z $(go_tool gofmt -l .) ]] || fail "examples/clients/go is not formatted; run ./dev lint --fix"
+go_tool go vet .
 [[ ${1:-} != --quick ]] || exit 0
 step "clang-tidy, on ${#sources[@]} files"
 printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-22 -p "$build" --quiet 2>&1 |

@@ -1,4 +1,8 @@
 // The plugin, in real librdkafka clients on real Kafka.
+#include <re2/re2.h>
+
+#include <set>
+
 #include "support/scene.hpp"
 
 namespace tidemark::test {
@@ -87,6 +91,54 @@ TEST_F(Plugin, HasNoLatencyWithoutAcknowledgements) {
 TEST_F(Plugin, CountsFourThreadsExactlyOnACurrentLibrdkafka) {
   must_run(Arguments{with_current_librdkafka()} + host("threads", {"batch.num.messages=1000"}));
   EXPECT_EQ(failed_beside(40'000), 0);
+}
+
+TEST_F(Plugin, HasNoRaceThatThreadSanitizerFinds) {
+  // GCC 12's sanitizer cannot start under the address randomisation of newer kernels. A container may forbid
+  // switching that off.
+  const Arguments fixed_addresses{"setarch", "--addr-no-randomize"};
+  const Arguments launcher =
+      run(fixed_addresses + Arguments{"true"}).status == 0 ? fixed_addresses : Arguments{};
+  const std::string suppressions = "TSAN_OPTIONS=suppressions=" + source_path("tests/hosts/librdkafka.tsan");
+  const std::string group = unique_name("group");
+
+  const Finished finished = run(
+      environment() + Arguments{with_current_librdkafka(), suppressions} + launcher +
+      Arguments{build_path("plugin-host-tsan"), "everything", topic,
+                "plugin.library.paths=" + build_path("tidemark-plugin-tsan.so"),
+                "bootstrap.servers=" + kafka().address(), "group.id=" + group, "auto.offset.reset=earliest",
+                "auto.commit.interval.ms=50", "batch.num.messages=100", "log_level=0"});
+
+  ASSERT_EQ(finished.status, 0) << finished.output;
+  exporter.wait_for("kafka_consumer_records_consumed_total", of(group, topic), 40'100);
+  EXPECT_EQ(failed_beside(40'100), 4);
+}
+
+TEST_F(Plugin, TellsSixHundredTopicsApart) {
+  const Arguments nowhere{"bootstrap.servers=" + loopback(free_port()), "log_level=0"};
+  must_run(host("many-topics", nowhere));
+
+  const Scrape scrape =
+      exporter.wait_for("kafka_producer_errors_total", {{"error", "_PURGE_QUEUE"}}, 600 * 6);
+  const std::vector<Series> failed = scrape.find("kafka_producer_records_failed_total");
+  EXPECT_EQ(failed.size(), 600);
+  EXPECT_THAT(failed, testing::Each(testing::Field(&Series::value, 6)));
+}
+
+TEST_F(Plugin, AddsUpTwentyRestartsWithoutNewSeries) {
+  std::map<std::string, std::set<Labels>> series_by_name;
+  for (int life = 1; life <= 20; ++life) {
+    must_run(kcat({"-P", "-t", topic}), lines(10));
+    const Scrape scrape = exporter.wait_until("the last report", [&](const Scrape& latest) {
+      const double sent = latest.value("kafka_producer_records_sent_total").value_or(0);
+      EXPECT_GE(sent, 10 * (life - 1));
+      return sent == 10 * life && !latest.value("kafka_client_instances");
+    });
+    for (const Series& series : scrape.all()) {
+      if (series.labels.contains("application")) series_by_name[series.name].insert(series.labels);
+    }
+  }
+  for (const auto& [name, label_sets] : series_by_name) EXPECT_EQ(label_sets.size(), 1) << name;
 }
 
 TEST_F(Plugin, CountsAForkedChildApartFromItsParent) {
@@ -202,6 +254,36 @@ TEST_F(Plugin, NeverFailsItsHostForAWrongEnvironment) {
     EXPECT_THAT(must_run(environment() + producer, "x\n"), HasSubstr(cure));
   }
   EXPECT_EQ(must_run({"kcat", "-C", "-e", "-q", "-b", kafka().address(), "-t", topic}), "x\nx\nx\n");
+}
+
+std::set<std::string> in_plugin_file(const std::string& readelf_flag, const RE2& pattern) {
+  const std::string listing =
+      must_run({"LC_ALL=C", "readelf", "--wide", readelf_flag, build_path("tidemark-plugin.so")});
+  std::set<std::string> found;
+  re2::StringPiece rest(listing);
+  for (std::string match; RE2::FindAndConsume(&rest, pattern, &match);) found.insert(match);
+  return found;
+}
+
+TEST(PluginFile, NeedsNoSymbolNewerThanGlibc228) {
+  const auto versions = in_plugin_file("--version-info", R"(Name: (\S+))");
+  EXPECT_FALSE(versions.empty());
+  for (const std::string& version : versions) {
+    int minor = 0;
+    EXPECT_TRUE(RE2::FullMatch(version, R"(GLIBC_2\.(\d+)(?:\.\d+)?)", &minor) && minor <= 28) << version;
+  }
+}
+
+// In glibc 2.28, the thread and loader functions are in libraries of their own.
+TEST(PluginFile, NeedsGlibcsLibrariesAndNoOthers) {
+  EXPECT_THAT(
+      in_plugin_file("--dynamic", R"(\(NEEDED\).*\[(.+)\])"),
+      testing::ElementsAre(testing::StartsWith("ld-linux"), "libc.so.6", "libdl.so.2", "libpthread.so.0"));
+}
+
+TEST(PluginFile, ExportsItsEntryPointAlone) {
+  EXPECT_THAT(in_plugin_file("--dyn-syms", R"((?:GLOBAL|WEAK) +\w+ +\d+ (\S+))"),
+              testing::ElementsAre("conf_init"));
 }
 
 }  // namespace

@@ -24,16 +24,16 @@ struct Scene {
 
   [[nodiscard]] Client producer() const { return make_client(RD_KAFKA_PRODUCER, make_conf(properties)); }
 
-  void send(const Client& producer, int count) const {
+  void send(const Client& producer, int count, std::size_t bytes = 10) const {
     const Topic handle(rd_kafka_topic_new(producer.get(), topic.c_str(), nullptr));
-    std::string record = "record";
+    std::string record(bytes, 'x');
     for (int i = 0; i < count; ++i)
       rd_kafka_produce(handle.get(), 0, RD_KAFKA_MSG_F_COPY, record.data(), record.size(), nullptr, 0,
                        nullptr);
   }
 
-  void deliver(const Client& producer, int count) const {
-    send(producer, count);
+  void deliver(const Client& producer, int count, std::size_t bytes = 10) const {
+    send(producer, count, bytes);
     rd_kafka_flush(producer.get(), patience_ms);
   }
 };
@@ -71,6 +71,44 @@ void four_threads(const Scene& scene) {
       make_client(RD_KAFKA_PRODUCER, Conf(rd_kafka_conf_dup(make_conf(scene.properties).get())));
   std::vector<std::jthread> threads(4);
   for (std::jthread& thread : threads) thread = std::jthread([&] { scene.deliver(producer, 10'000); });
+}
+
+// 40,000 records from four threads and 100 from short-lived producers, which a consumer reads meanwhile. The
+// four also send a record each that is too large for the topic.
+void everything_at_once(const Scene& scene) {
+  const Client producer = scene.producer();
+  std::vector<std::jthread> threads;
+  threads.reserve(6);
+  for (int i = 0; i < 4; ++i) {
+    threads.emplace_back([&] {
+      scene.deliver(producer, 10'000);
+      scene.deliver(scene.producer(), 1, 200'000);
+    });
+  }
+  for (int i = 0; i < 2; ++i) {
+    threads.emplace_back([&] {
+      for (int life = 0; life < 10; ++life) scene.deliver(scene.producer(), 5);
+    });
+  }
+  const Client consumer = make_client(RD_KAFKA_CONSUMER, make_conf(scene.properties));
+  const PartitionList topics(rd_kafka_topic_partition_list_new(1));
+  rd_kafka_topic_partition_list_add(topics.get(), scene.topic.c_str(), RD_KAFKA_PARTITION_UA);
+  rd_kafka_subscribe(consumer.get(), topics.get());
+  for (int left = 40'100; left > 0;) {
+    const Message message(rd_kafka_consumer_poll(consumer.get(), patience_ms));
+    if (message && message->err == RD_KAFKA_RESP_ERR_NO_ERROR) --left;
+  }
+  rd_kafka_consumer_close(consumer.get());
+}
+
+// Six records to each of more topics than the plugin has shortcuts to. They fail by being purged.
+void many_topics(const Scene& scene) {
+  const Client producer = scene.producer();
+  for (int round = 0; round < 3; ++round) {
+    for (int number = 0; number < 600; ++number)
+      Scene{fmt::format("{}-{}", scene.topic, number)}.send(producer, 2);
+    rd_kafka_purge(producer.get(), RD_KAFKA_PURGE_F_QUEUE);
+  }
 }
 
 void exit_without_closing(const Scene& scene) {
@@ -160,6 +198,8 @@ int main(int argc, char** argv) try {
       {"close", close_with_records_queued},
       {"retry", fail_to_start_and_try_again},
       {"threads", four_threads},
+      {"many-topics", many_topics},
+      {"everything", everything_at_once},
       {"exit", exit_without_closing},
       {"batch", batch_to_a_missing_partition},
       {"commit", commit_once_well_and_twice_badly},
