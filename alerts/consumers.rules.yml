@@ -113,11 +113,20 @@ groups:
           )
           > on (kafka_cluster, consumergroup) group_left () group:kafka_consumergroup_backlog_records:limit
 
+      # A killed member stays in its group for 45 s, and a long cycle shows it for up to 45 s more. So the windows that
+      # must have forgotten it before an alert fires are a minute shorter on these clusters.
+      - record: cluster:tidemark_collect_interval_seconds:long
+        expr: max by (kafka_cluster) (max_over_time(tidemark_collect_interval_seconds[5m])) > 5
+
       # The most members that an undeclared group has had lately. The window is a minute shorter than the alerts'
       # `for`: a group that is left for good never pages, and one whose members keep crashing does.
       - record: undeclared_group:kafka_consumergroup_members:recent_max
         expr: |
-          max by (kafka_cluster, consumergroup) (max_over_time(kafka_consumergroup_members[4m]))
+          max by (kafka_cluster, consumergroup) (
+            max_over_time(kafka_consumergroup_members[3m])
+            and on (kafka_cluster) cluster:tidemark_collect_interval_seconds:long
+            or max_over_time(kafka_consumergroup_members[4m])
+          )
           unless on (kafka_cluster, consumergroup) group:kafka_consumergroup_declared_info:one
 
       # A backlog that has gone is no recovery. The firing alert is held, with its last value, for 15 minutes, and

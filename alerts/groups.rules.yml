@@ -12,9 +12,26 @@
 groups:
   - name: tidemark.groups
     rules:
-      - record: group_topic:kafka_consumergroup_owned_partitions:max
+      # These two stand while the topic's shard is gone, since the shards of its groups may go on without it.
+      - record: topic:kafka_topic_partitions:max
         expr: |
           max by (kafka_cluster, topic) (kafka_topic_partitions)
+          or
+          max by (kafka_cluster, topic) (last_over_time(kafka_topic_partitions[1m]))
+          or
+          topic:kafka_topic_partitions:max and on (kafka_cluster) present_over_time(cluster:tidemark_sight:none[1m])
+
+      - record: topic:kafka_topic_retention_seconds:max
+        expr: |
+          max by (kafka_cluster, topic) (kafka_topic_retention_seconds)
+          or
+          max by (kafka_cluster, topic) (last_over_time(kafka_topic_retention_seconds[1m]))
+          or
+          topic:kafka_topic_retention_seconds:max and on (kafka_cluster) present_over_time(cluster:tidemark_sight:none[1m])
+
+      - record: group_topic:kafka_consumergroup_owned_partitions:max
+        expr: |
+          topic:kafka_topic_partitions:max
           - on (kafka_cluster, topic) group_right ()
           min by (kafka_cluster, consumergroup, topic) (kafka_consumergroup_unassigned_partitions)
 
@@ -29,7 +46,9 @@ groups:
           )
           or
           (
-            max_over_time(group_topic:kafka_consumergroup_owned_partitions:max[3m])
+            max_over_time(group_topic:kafka_consumergroup_owned_partitions:max[2m])
+            and on (kafka_cluster) cluster:tidemark_collect_interval_seconds:long
+            or max_over_time(group_topic:kafka_consumergroup_owned_partitions:max[3m])
             or last_over_time(group_topic:kafka_consumergroup_owned_partitions:max[15m])
           ) == 0
           and group_topic:kafka_consumergroup_backlog_records:routed{alert=""}
@@ -38,7 +57,14 @@ groups:
             group_topic:kafka_consumergroup_backlog_records:routed{alert=""}
           )
           * on (kafka_cluster, consumergroup) group_left ()
-          (max by (kafka_cluster, consumergroup) (max_over_time(kafka_consumergroup_members[3m])) > bool 0)
+          (
+            max by (kafka_cluster, consumergroup) (
+              max_over_time(kafka_consumergroup_members[2m])
+              and on (kafka_cluster) cluster:tidemark_collect_interval_seconds:long
+              or max_over_time(kafka_consumergroup_members[3m])
+            )
+            > bool 0
+          )
           or
           group_topic:tidemark_trouble:pages and on (kafka_cluster, consumergroup, topic) ALERTS
 
@@ -71,7 +97,8 @@ groups:
           or 180 * group by (kafka_cluster, consumergroup) (group_topic:kafka_consumergroup_stalled_seconds:max)
 
       # The stall clock starts again with the exporter, and a record's age does not. So once the alert fires, 30 s
-      # are enough while the oldest record is over the limit, or cannot be dated. keep_firing_for covers those 30 s.
+      # are enough while the oldest record is over the limit, or cannot be dated. keep_firing_for covers those 30 s,
+      # and the 45 s more that a long cycle can take to show them.
       - record: group_topic:tidemark_trouble:found
         labels: {alertname: KafkaConsumerStalled, severity: critical}
         expr: |
@@ -119,12 +146,13 @@ groups:
         labels: {alertname: KafkaUnreadRecordsNearRetention, severity: warning}
         expr: |
           min by (kafka_cluster, consumergroup, topic) (kafka_consumergroup_retention_margin_seconds)
-          < on (kafka_cluster, topic) group_left () max by (kafka_cluster, topic) (kafka_topic_retention_seconds) / 5
+          < on (kafka_cluster, topic) group_left () topic:kafka_topic_retention_seconds:max / 5
 
       - record: group_topic:tidemark_trouble:decidable
         labels: {alertname: KafkaUnreadRecordsNearRetention}
         expr: |
           group by (kafka_cluster, consumergroup, topic) (kafka_consumergroup_retention_margin_seconds)
+          and on (kafka_cluster, topic) topic:kafka_topic_retention_seconds:max
           or
           0 * group by (kafka_cluster, consumergroup, topic) (kafka_consumergroup_lag_seconds)
           and on (kafka_cluster) cluster_collector:tidemark_collector_success:max{collector=~"time_lag|settings"} == 0
@@ -134,7 +162,7 @@ groups:
       - record: group_topic:kafka_consumergroup_lost_records:beyond_markers
         expr: |
           max by (kafka_cluster, consumergroup, topic) (max_over_time(kafka_consumergroup_lost_records[15m]))
-          > on (kafka_cluster, topic) group_left () max by (kafka_cluster, topic) (kafka_topic_partitions)
+          > on (kafka_cluster, topic) group_left () topic:kafka_topic_partitions:max
           and on (kafka_cluster, consumergroup, topic) kafka_consumergroup_lost_records
 
       - record: group_topic:tidemark_trouble:found

@@ -77,7 +77,7 @@ TEST_F(Alerting, EveryRuleIsHealthyAndEveryAlertHasItsRunbook) {
                   ElementsAre("Meaning", "Impact", "Diagnosis", "Mitigation"));
     }
   }
-  EXPECT_EQ(alerts.size(), 21);
+  EXPECT_EQ(alerts.size(), 23);
 }
 
 TEST_F(Alerting, EveryPanelHasDataUnlessItIsEmptyWhenAllIsWell) {
