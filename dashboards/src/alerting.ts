@@ -45,7 +45,8 @@ export function toleranceGraph(q: Queries, width?: number): Panel {
       title: "Delay against tolerance",
       description: `The time lag without the commit sawtooth, for the ${TOP} that came nearest to their max_lag_time or went furthest past it.`,
       unit: "s",
-      whenEmpty: "No floor yet. It needs a group with max_lag_time, and ten minutes.",
+      whenEmpty:
+        "No floor yet. It needs a group with max_lag_time, and ten minutes; on a large cluster, up to an hour.",
       width,
     },
     nearest,

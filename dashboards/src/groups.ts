@@ -1,5 +1,5 @@
 import { backlogGraph, stallGraph, timeLagGraph, toleranceGraph } from "./alerting";
-import { frame, graph, NEEDS_CLIENTS, noneIsGood, rows } from "./panels";
+import { frame, graph, NEEDS_CLIENTS, NEEDS_PARTITIONS, noneIsGood, rows } from "./panels";
 import { aboveZero, CLIENT, derived, everAboveZero, GROUP_TOPIC, list, Queries, top, TOP } from "./queries";
 
 const filters = {
@@ -15,8 +15,6 @@ const byGroup = list(GROUP);
 const groupBacklog = `sum by (${byGroup}) (${backlog.promql})`;
 const committers = [...CLIENT, "consumergroup"];
 const margin = q.select("kafka_consumergroup_retention_margin_seconds", GROUP_TOPIC);
-const shareLag = q.fact("kafka_sharegroup_lag", ["sharegroup", "topic", "partition"]);
-const bySubscription = list(["sharegroup", "topic"]);
 const NO_SHARE_GROUPS = noneIsGood("no share group reports this.");
 
 export const groups = frame("groups", "consumer groups", "Which group is behind, and why?", filters, [
@@ -80,7 +78,7 @@ export const groups = frame("groups", "consumer groups", "Which group is behind,
   rows(
     {
       title: "Lag by partition",
-      description: "The 50 largest. One partition far ahead of the rest means a hot key or a stuck member.",
+      description: `The 50 largest. One partition far ahead of the rest means a hot key or a stuck member. ${NEEDS_PARTITIONS}`,
       unit: "short",
     },
     derived(q.fact("kafka_consumer_lag", [...GROUP_TOPIC, "partition"]), (lag) => `topk(50, ${lag})`),
@@ -188,11 +186,7 @@ export const groups = frame("groups", "consumer groups", "Which group is behind,
       unit: "short",
       whenEmpty: NO_SHARE_GROUPS,
     },
-    top({
-      by: ["sharegroup", "topic"],
-      promql: `sum by (${bySubscription}) (${shareLag.promql})`,
-      peak: `sum by (${bySubscription}) (${shareLag.peak})`,
-    }),
+    top(q.fact("kafka_sharegroup_backlog_records", ["sharegroup", "topic"])),
   ),
   graph(
     {

@@ -3,6 +3,7 @@ import { declaredStateTables } from "./declared";
 import { frame, noneIsGood, rows, trouble } from "./panels";
 import { probeGraphs } from "./probe";
 import { Expr, GROUP_TOPIC, list, Queries, TARGETS } from "./queries";
+import { clustersLackingAShard, health } from "./shards";
 
 const q = new Queries([]);
 
@@ -22,8 +23,8 @@ const alertLabels = [
 ];
 
 const zeros = (expr: Expr): string => `sum(${expr.promql} == bool 0)`;
-const collectors = q.fact("tidemark_collector_success", ["collector"]);
-const partitions = (family: string): string => q.fact(family, ["topic", "partition"]).promql;
+const collectors = health(q, "tidemark_collector_success", ["collector"]);
+const partitions = (family: string): string => `sum(${q.fact(family, ["topic"]).promql})`;
 const errors = q.rate("tidemark_kafka_errors_total", ["api", "error"]);
 
 export const overview = frame("overview", "overview", "Is anything wrong, and where?", {}, [
@@ -31,23 +32,40 @@ export const overview = frame("overview", "overview", "Is anything wrong, and wh
     "Alerts firing",
     "Tidemark's alerts. It reads 0 if the rules are not loaded.",
     `count(${alerts}) or 0 * count(tidemark_build_info{${TARGETS}})`,
+    3,
   ),
   trouble(
     "Clusters unreachable",
     "Clusters from which no exporter gets metadata.",
     zeros(q.fact("tidemark_kafka_up", [])),
+    3,
   ),
-  trouble("Brokers down", "Brokers that answer no exporter.", zeros(q.fact("tidemark_broker_up", ["broker"]))),
-  trouble("Collectors failing", "Kinds of metric that no exporter can collect in full.", zeros(collectors)),
+  trouble(
+    "Clusters lacking a shard",
+    "Clusters with a shard that is gone or does not reach Kafka. Every panel then lacks its groups and topics.",
+    clustersLackingAShard(q),
+  ),
+  trouble(
+    "Brokers down",
+    "Brokers that answer no exporter, or not every shard.",
+    zeros(health(q, "tidemark_broker_up", ["broker"])),
+    3,
+  ),
+  trouble(
+    "Collectors failing",
+    "Kinds of metric that no exporter, or not every shard, can collect in full.",
+    zeros(collectors),
+    3,
+  ),
   trouble(
     "Partitions without a leader",
     "Nothing can be written to these or read from them.",
-    `count(${partitions("kafka_topic_partition_replicas")}) - (count(${partitions("kafka_topic_partition_leader")}) or vector(0))`,
+    partitions("kafka_topic_offline_partitions"),
   ),
   trouble(
     "Under-replicated partitions",
     "Partitions with a replica that is out of sync.",
-    `sum(${partitions("kafka_topic_partition_under_replicated_partition")})`,
+    partitions("kafka_topic_under_replicated_partitions"),
   ),
   rows(
     {

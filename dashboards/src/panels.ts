@@ -17,6 +17,7 @@ export const HOW_TO_REPORT =
   "To get clients' reports, start Tidemark with --clients.listen-address, and set " +
   "plugin.library.paths to tidemark-plugin.so in the application (docs/clients.md).";
 export const NEEDS_CLIENTS = `No client reports this. ${HOW_TO_REPORT}`;
+export const NEEDS_PARTITIONS = "It needs the per-partition families, which --no-metrics.per-partition switches off.";
 
 interface Look {
   title: string;
@@ -122,12 +123,12 @@ export function rows(look: Look, expr: Expr, valueName: string): Panel {
 }
 
 /** A count of things that are wrong: green at 0, red above, and grey when it cannot be told. */
-export function trouble(title: string, description: string, promql: string): Panel {
+export function trouble(title: string, description: string, promql: string, width = 4): Panel {
   const unknown: dashboard.ValueMapping = {
     type: dashboard.MappingType.SpecialValue,
     options: { match: dashboard.SpecialValueMatch.Null, result: { text: "Unknown", color: "gray" } },
   };
-  return dress(new stat.PanelBuilder(), { title, description, unit: "none", width: 4, limit: 1, whenEmpty: "Unknown" })
+  return dress(new stat.PanelBuilder(), { title, description, unit: "none", width, limit: 1, whenEmpty: "Unknown" })
     .height(4)
     .mappings([unknown])
     .colorMode(common.BigValueColorMode.Background)

@@ -1,5 +1,5 @@
 import { shareOfBaseline, throughputGraph } from "./alerting";
-import { frame, graph, noneIsGood, rows } from "./panels";
+import { frame, graph, NEEDS_PARTITIONS, noneIsGood, rows } from "./panels";
 import { aboveZero, derived, everAboveZero, list, Queries, top, TOP } from "./queries";
 
 const filters = { topic: ["kafka_topic_partitions"] };
@@ -48,7 +48,7 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
   rows(
     {
       title: "Busiest partitions",
-      description: "Records written per second, for the 50 busiest. One far ahead of its siblings has a hot key.",
+      description: `Records written per second, for the 50 busiest. One far ahead of its siblings has a hot key. ${NEEDS_PARTITIONS}`,
       unit: "recps",
       width: 6,
     },
@@ -58,10 +58,10 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
   rows(
     {
       title: "Replicas out of sync",
-      description: "Up to 50 partitions that have any.",
+      description: `Up to 50 partitions that have any. ${NEEDS_PARTITIONS}`,
       unit: "none",
       width: 6,
-      whenEmpty: noneIsGood("every replica is in sync."),
+      whenEmpty: noneIsGood("every replica is in sync, or the per-partition families are off."),
     },
     derived(outOfSync, largest),
     "Replicas",
@@ -79,10 +79,21 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
   ),
   rows(
     {
+      title: "Under-replicated partitions",
+      description: "Up to 50 topics with partitions that have a replica out of sync.",
+      unit: "none",
+      width: 6,
+      whenEmpty: noneIsGood("every replica is in sync."),
+    },
+    aboveZero(q.fact("kafka_topic_under_replicated_partitions", TOPIC)),
+    "Partitions",
+  ),
+  rows(
+    {
       title: "Offline partitions",
       description: "Up to 50 topics with partitions that have no leader, and so can be neither written nor read.",
       unit: "none",
-      width: 8,
+      width: 6,
       whenEmpty: noneIsGood("every partition has a leader."),
     },
     aboveZero(q.fact("kafka_topic_offline_partitions", TOPIC)),
@@ -93,7 +104,7 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
       title: "Partitions under minimum ISR",
       description: "Up to 50 topics with partitions that refuse writes with acks=all. Offline ones count too.",
       unit: "none",
-      width: 8,
+      width: 6,
       whenEmpty: noneIsGood("no partition is known to have too few replicas in sync."),
     },
     aboveZero(q.fact("kafka_topic_under_min_isr_partitions", TOPIC)),
@@ -104,7 +115,7 @@ export const topics = frame("topics", "topics", "Traffic, size and replication o
       title: "Open transactions",
       description: `Offsets that read_committed consumers cannot have yet, for the ${TOP} topics with the most. A steady rise is a hung transaction.`,
       unit: "short",
-      width: 8,
+      width: 6,
       whenEmpty: noneIsGood("no transaction was seen open."),
     },
     top(everAboveZero(q.fact("kafka_topic_open_transaction_records", TOPIC))),
