@@ -1,6 +1,8 @@
 // The Helm chart: installed on a real API server, and its pod run in the image against real Kafka.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "deploy/kubernetes.hpp"
 #include "support/scene.hpp"
 
@@ -8,6 +10,14 @@ namespace tidemark::test {
 namespace {
 
 using nlohmann::json;
+
+bool selects(const json& selector, const json& object) {
+  const json& labels = object.at("metadata").at("labels");
+  for (const auto& [name, value] : selector.items()) {
+    if (labels.value(name, json()) != value) return false;
+  }
+  return true;
+}
 
 class Chart : public testing::Test {
  protected:
@@ -24,6 +34,15 @@ class Chart : public testing::Test {
     const Finished installed = install(values);
     if (installed.status != 0) throw std::runtime_error(installed.output);
     return space.get("deployment/watch-tidemark").at("spec").at("template");
+  }
+
+  // One of the StatefulSet's pods, with the name and label that its controller would add.
+  json installed_shard(int ordinal) {
+    json pod = space.get("statefulset/watch-tidemark").at("spec").at("template");
+    const std::string name = fmt::format("watch-tidemark-{}", ordinal);
+    pod.merge_patch(
+        {{"metadata", {{"name", name}, {"labels", {{"statefulset.kubernetes.io/pod-name", name}}}}}});
+    return pod;
   }
 
   // Returns the path of a copy of the chart that has files in place of links.
@@ -92,6 +111,131 @@ extraArgs: ["--topic.filter=^{}$"]
   EXPECT_THAT(manifest, Not(HasSubstr(password)));
 }
 
+TEST_F(Chart, DeclaresTopicsAndRightsAndRunsTheProbe) {
+  const std::string topic = create_topic(2);
+  const Pod pod(space, installed_pod(fmt::format(R"(
+topics:
+  - name: {}
+    partitions: 3
+    replication_factor: 1
+    config:
+      max.message.bytes: 1048588
+      segment.ms: 604800000
+      flush.ms: "9223372036854775807"
+      min.cleanable.dirty.ratio: 0.5
+      preallocate: true
+      cleanup.policy: [delete]
+acls: [{{principal: "User:nobody", operation: [Read, Write], resource_type: topic, resource: {}}}]
+probe: {{enabled: true, topic: {}, interval: 100ms}}
+)",
+                                                 topic, topic, topic)));
+  Exporter exporter = Exporter::started_by(in_image(pod.container("tidemark")) + on_free_ports(false));
+
+  const Scrape scrape =
+      exporter.wait_until("settings, rights and a record of the probe", [](const Scrape& now) {
+        return now.value("kafka_topic_drift", {{"setting", "segment.ms"}}) &&
+               now.find("kafka_acl_drift").size() == 2 && !now.find("kafka_probe_records_total").empty();
+      });
+
+  for (const char* setting :
+       {"max.message.bytes", "segment.ms", "flush.ms", "min.cleanable.dirty.ratio", "cleanup.policy"})
+    EXPECT_EQ(scrape.value("kafka_topic_drift", {{"setting", setting}}), 0) << setting;
+  for (const char* setting : {"partitions", "preallocate"})
+    EXPECT_EQ(scrape.value("kafka_topic_drift", {{"setting", setting}}), 1) << setting;
+  EXPECT_THAT(must_run(space.helm({"get", "manifest", "watch"})), HasSubstr("\"segment.ms\" = 604800000\n"));
+}
+
+TEST_F(Chart, ShardsAreAStatefulSetWhosePodsSplitTheCluster) {
+  const std::string topic = create_topic(2);
+  installed_pod("{}");
+  const Finished installed = install("{shards: 2, extraArgs: [--collect.interval=200ms]}");
+  ASSERT_EQ(installed.status, 0) << installed.output;
+  EXPECT_THAT(space.get("deployments").at("items"), testing::IsEmpty());
+  const json set = space.get("statefulset/watch-tidemark").at("spec");
+  EXPECT_EQ(set.at("replicas"), 2);
+  EXPECT_EQ(space.get("service/" + set.value("serviceName", "")).at("spec").at("clusterIP"), "None");
+  EXPECT_EQ(space.admit(installed_shard(0)).status, 0);
+
+  std::size_t owners = 0;
+  for (const int ordinal : {0, 1}) {
+    const Pod pod(space, installed_shard(ordinal));
+    Exporter exporter = Exporter::started_by(in_image(pod.container("tidemark")) + on_free_ports(false));
+    exporter.wait_for("tidemark_kafka_up", {}, 1);
+    const Scrape scrape = exporter.after_cycles();
+    EXPECT_EQ(scrape.value("tidemark_shard_info", {{"shard", std::to_string(ordinal)}, {"shards", "2"}}), 1);
+    owners += scrape.find("kafka_topic_partitions", {{"topic", topic}}).size();
+  }
+  EXPECT_EQ(owners, 1);
+}
+
+TEST_F(Chart, EveryShardIsScrapedOnceAndClientsReachOnlyTheFirst) {
+  const Finished installed = install(R"(
+shards: 3
+clients: {enabled: true, tokenSecret: {name: kafka}}
+serviceMonitor: {enabled: true}
+networkPolicy: {enabled: true}
+)");
+  ASSERT_EQ(installed.status, 0) << installed.output;
+  const json monitor = space.get("servicemonitor/watch-tidemark").at("spec").at("selector").at("matchLabels");
+  const json services = space.get("services").at("items");
+  const json policies = space.get("networkpolicies").at("items");
+  const json for_clients = space.get("service/watch-tidemark").at("spec");
+  EXPECT_EQ(for_clients.at("/ports/0/port"_json_pointer), 9309);
+
+  for (const int ordinal : {0, 1, 2}) {
+    SCOPED_TRACE(ordinal);
+    const json pod = installed_shard(ordinal);
+    std::multiset<std::string> scraped;
+    for (const json& service : services) {
+      if (!selects(monitor, service) || !selects(service.at("spec").at("selector"), pod)) continue;
+      for (const json& port : service.at("spec").at("ports")) scraped.insert(port.value("name", ""));
+    }
+    std::set<std::string> admitted;
+    for (const json& policy : policies) {
+      if (!selects(policy.at("/spec/podSelector/matchLabels"_json_pointer), pod)) continue;
+      for (const json& rule : policy.at("spec").at("ingress"))
+        admitted.insert(rule.at("ports").at(0).value("port", ""));
+    }
+    EXPECT_THAT(scraped, testing::ElementsAre("metrics"));
+    EXPECT_TRUE(admitted.contains("metrics"));
+    EXPECT_EQ(admitted.contains("clients"), ordinal == 0);
+    EXPECT_EQ(selects(for_clients.at("selector"), pod), ordinal == 0);
+  }
+}
+
+TEST_F(Chart, EachOfSeveralClustersHasItsOwnSecretsAndFilters) {
+  const std::string topic = create_topic(2);
+  for (const auto& [name, secret] :
+       {std::pair<std::string, std::string>{"right", password}, {"wrong", "other"}}) {
+    must_run(space.kubectl({"create", "secret", "generic", name, "--from-literal=username=monitor",
+                            "--from-literal=password=" + secret, "--from-file=ca.crt=" + kafka().ca_file()}));
+  }
+  const Pod pod(space, installed_pod(fmt::format(R"(
+kafka: {{servers: []}}
+clusters:
+  - name: locked
+    servers: ["{0}"]
+    tls: {{enabled: true, caSecret: {{name: wrong}}}}
+    sasl: {{mechanism: SCRAM-SHA-512, secret: {{name: wrong}}}}
+  - name: open
+    servers: ["{0}"]
+    tls: {{enabled: true, caSecret: {{name: right}}}}
+    sasl: {{mechanism: SCRAM-SHA-512, secret: {{name: right}}}}
+    topic: {{filter: "^{1}$"}}
+    group: {{max_partitions: 2000000}}
+    topics: [{{name: {1}, partitions: 2}}]
+)",
+                                                 kafka().address(Listener::sasl_ssl), topic)));
+  Exporter exporter = Exporter::started_by(in_image(pod.container("tidemark")) + on_free_ports(false));
+
+  exporter.wait_for("tidemark_kafka_up", {{"kafka_cluster", "locked"}}, 0);
+  const Scrape scrape =
+      exporter.wait_for("kafka_topic_drift", {{"kafka_cluster", "open"}, {"setting", "partitions"}}, 0);
+
+  EXPECT_EQ(scrape.find("kafka_topic_partitions").size(), 1);
+  EXPECT_EQ(scrape.value("tidemark_kafka_up", {{"kafka_cluster", "locked"}}), 0);
+}
+
 TEST_F(Chart, PassesTheRestrictedPodSecurityLevel) {
   json pod = installed_pod(
       "{nodeSelector: {zone: a}, tolerations: [{operator: Exists}], podLabels: {a: b}, imagePullSecrets: "
@@ -158,6 +302,16 @@ TEST_F(Chart, TakesOnlyTheRulesFilesOfTheAlertsDirectory) {
   EXPECT_THAT(space.get("prometheusrule/watch-tidemark").dump(), Not(HasSubstr(R"("stray")")));
 }
 
+TEST_F(Chart, AddsDaprsRulesWhenAskedTo) {
+  const auto rules = [&](const std::string& values) {
+    installed_pod(values);
+    return space.get("prometheusrule/watch-tidemark").dump();
+  };
+  EXPECT_THAT(rules("prometheusRule: {enabled: true}"), Not(HasSubstr("dapr_component_pubsub")));
+  EXPECT_THAT(rules("prometheusRule: {enabled: true, dapr: true}"),
+              testing::AllOf(HasSubstr("dapr_component_pubsub"), HasSubstr("KafkaHighErrorRate")));
+}
+
 TEST_F(Chart, AsASubchartIsSwitchedByEnabled) {
   unpacked_in("parent/charts");
   dir.write("parent/Chart.yaml",
@@ -193,6 +347,8 @@ TEST_F(Chart, AnEmptySectionIsOffAndAnEmptyListHasNoEntries) {
            "{groups: null, topics: null, extraArgs: null, clients: null, resources: null}",
            "{podLabels: null, podAnnotations: null, nodeSelector: null, tolerations: null, affinity: null}",
            "{serviceMonitor: null, prometheusRule: null, dashboards: null, networkPolicy: null}",
+           "{shards: null, clusters: null, acls: null, probe: null}",
+           "{shards: 1, probe: {enabled: false, create_topic: true}}",
            "serviceMonitor: {enabled: true, labels: null}",
            "networkPolicy: {enabled: true, metricsFrom: null}",
        }) {
@@ -265,6 +421,32 @@ TEST_F(Chart, AWrongValueFailsTheInstallAndIsNamed) {
       {"groups: [{match: '*-backup'}]", "groups[0].match"},
       {"groups: [{name: a, labels: {severity: low}}]", "groups[0].labels.severity"},
       {"groups: [{name: a}, {name: a}]", "groups[1].name"},
+      {"topics: [{name: a, partitions: 0}]", "/topics/0/partitions"},
+      {"topics: [{name: a, replication_factor: 1.5}]", "/topics/0/replication_factor"},
+      {"topics: [{name: a, config: {flush.ms: 9223372036854775807}}]", "/topics/0/config/flush.ms"},
+      {"topics: [{name: a, config: {retention: {ms: 1}}}]", "/topics/0/config/retention"},
+      {"acls: [{principal: a, operation: Alter, resource_type: cluster}]", "/acls/0/principal"},
+      {"acls: [{principal: 'User:a', operation: [Eat], resource_type: cluster}]", "/acls/0/operation"},
+      {"acls: [{principal: 'User:a', operation: Read, resource_type: topic}]", "acls[0].resource"},
+      {"acls: [{principal: 'User:a', operation: Read, resource_type: topic, resource: a*}]",
+       "/acls/0/resource"},
+      {"probe: {createTopic: true}", "'createTopic' not allowed"},
+      {"probe: {enabled: true, interval: 49ms}", "probe.interval"},
+      {"probe: {enabled: true, timeout: 10m1s}", "probe.timeout"},
+      {"prometheusRule: {dapr: 'yes'}", "/prometheusRule/dapr"},
+      {"shards: 0", "/shards"},
+      {"{shards: 2, replicaCount: 2}", "replicaCount: with shards"},
+      {"clusters: [{name: a, servers: [a]}]", "kafka.servers: with clusters"},
+      {"{kafka: {servers: []}, clusters: [{servers: [a]}]}", "missing property 'name'"},
+      {"{kafka: {servers: []}, clusters: [{name: a, servers: []}]}", "/clusters/0/servers"},
+      {"{kafka: {servers: []}, clusters: [{name: a, servers: [a]}], groups: [{name: a}]}",
+       "groups: with clusters"},
+      {"{kafka: {servers: []}, clusters: [{name: a, servers: [a]}, {name: a, servers: [b]}]}",
+       "clusters[1].name"},
+      {"{kafka: {servers: []}, clusters: [{name: a, servers: [a], properties: {sasl.password: x}}]}",
+       "clusters[0].properties.sasl.password"},
+      {"{kafka: {servers: []}, clusters: [{name: a, servers: [a], groups: [{match: '*'}]}]}",
+       "clusters[0].groups[0].match"},
   };
   for (const auto& [values, name] : mistakes) {
     const Finished refused = install(values);

@@ -138,6 +138,13 @@ Container Pod::container(const std::string& name) const {
   }
   for (const json& variable : spec.value("env", json::array()))
     container.environment[variable.at("name")] = value_of(variable);
+  for (std::string& argument : container.arguments) {
+    for (const auto& [variable, value] : container.environment) {
+      const std::string reference = "$(" + variable + ")";
+      if (const auto at = argument.find(reference); at != std::string::npos)
+        argument.replace(at, reference.size(), value);
+    }
+  }
   for (const json& mount : spec.value("volumeMounts", json::array())) {
     container.mounts.push_back(
         {volumes_.path(mount.at("name")), mount.at("mountPath"), mount.value("readOnly", false)});
@@ -150,6 +157,7 @@ std::string Pod::value_of(const json& variable) const {
   const json& source = variable.at("valueFrom");
   if (source.contains("secretKeyRef"))
     return secret(source.at("secretKeyRef").at("name"), source.at("secretKeyRef").at("key"));
+  if (source.at("fieldRef").at("fieldPath") == "metadata.name") return template_.at("metadata").at("name");
   std::string label;
   if (!RE2::FullMatch(source.at("fieldRef").value("fieldPath", ""), R"(metadata\.labels\['(.*)'\])",
                       &label)) {

@@ -12,8 +12,11 @@ imagePullSecrets: []
 # Each replica watches the whole cluster. The rules and dashboards count them as one.
 replicaCount: 1
 
+# Above 1, a StatefulSet of that many pods, which split the groups and topics among them; see docs/scale.md.
+shards: 1
+
 kafka:
-  # Required. Each is HOST:PORT.
+  # Required, unless there are clusters. Each is HOST:PORT.
   servers: []
   # The kafka_cluster label; the cluster's id if empty.
   name: ""
@@ -31,9 +34,23 @@ kafka:
   # Further connection properties, by librdkafka's names.
   properties: {}
 
-# The [[groups]] and [[topics]] entries of the configuration file, with the same keys.
+# The [[groups]], [[topics]] and [[acls]] entries of the configuration file, with the same keys; see
+# docs/declared-state.md. In a topic's config, quote a number of over 15 digits, which Helm would round.
 groups: []
 topics: []
+acls: []
+
+# The [probe] table, with the same keys; see docs/probe.md. It writes to Kafka.
+probe:
+  enabled: false
+  create_topic: false
+  # topic: tidemark-probe
+  # interval: 1s
+  # timeout: 30s
+
+# Several clusters, in place of kafka, groups, topics, acls and probe. An entry has the keys of kafka, of which name
+# and servers are required. It may have the other four, and the file's tables collect, lag, topic and group.
+clusters: []
 
 # Any other flags, such as --group.exclude=^tmp-
 extraArgs: []

@@ -12,6 +12,18 @@ spec:
     - ports: [{port: metrics}]
       from: {{ .Values.networkPolicy.metricsFrom | default list | toJson }}
     {{- if (.Values.clients).enabled }}
+{{- if include "tidemark.sharded" . }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "tidemark.metadata" (list . "-clients" dict) }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "tidemark.firstShard" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+{{- end }}
     - ports: [{port: clients}]
       from: {{ .Values.networkPolicy.clientsFrom | default list | toJson }}
     {{- end }}

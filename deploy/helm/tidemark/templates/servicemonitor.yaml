@@ -6,6 +6,9 @@ spec:
   selector:
     matchLabels:
       {{- include "tidemark.selector" . | nindent 6 }}
+      {{- if include "tidemark.sharded" . }}
+      app.kubernetes.io/component: shards
+      {{- end }}
   endpoints:
     - port: metrics
       interval: {{ .Values.serviceMonitor.interval }}

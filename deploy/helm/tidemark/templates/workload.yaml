@@ -1,18 +1,36 @@
 {{- include "tidemark.check" . -}}
-{{- $sasl := .Values.kafka.sasl | default dict -}}
+{{- $sharded := include "tidemark.sharded" . -}}
 {{- /* Each existing Secret in use: the volume's name, the Secret's, its key, and the file that it becomes. */ -}}
 {{- $secrets := list -}}
-{{- if $sasl.mechanism }}{{ $secrets = append $secrets (list "sasl" $sasl.secret.name $sasl.secret.passwordKey "password") }}{{ end -}}
-{{- with (.Values.kafka.tls).caSecret }}{{ if .name }}{{ $secrets = append $secrets (list "ca" .name .key "ca.pem") }}{{ end }}{{ end -}}
+{{- $logins := dict -}}
+{{- range $index, $kafka := .Values.clusters | default (list .Values.kafka) -}}
+  {{- $suffix := empty $.Values.clusters | ternary "" (toString $index) -}}
+  {{- with $kafka.sasl }}{{ if .mechanism -}}
+    {{- $secrets = append $secrets (list (print "sasl" $suffix) .secret.name (.secret.passwordKey | default "password") "password") -}}
+    {{- $_ := set $logins (print "KAFKA_USERNAME" $suffix) . -}}
+  {{- end }}{{ end -}}
+  {{- with ($kafka.tls).caSecret }}{{ if .name -}}
+    {{- $secrets = append $secrets (list (print "ca" $suffix) .name (.key | default "ca.crt") "ca.pem") -}}
+  {{- end }}{{ end -}}
+{{- end -}}
 {{- with .Values.clients }}{{ if .enabled }}{{ $secrets = append $secrets (list "clients" .tokenSecret.name .tokenSecret.key "token") }}{{ end }}{{ end -}}
+{{- $args := list "--config.file=/etc/tidemark/tidemark.toml" -}}
+{{- if $sharded }}{{ $args = append $args (printf "--shard=$(POD_NAME)/%d" (int .Values.shards)) }}{{ end -}}
 apiVersion: apps/v1
-kind: Deployment
+kind: {{ if $sharded }}StatefulSet{{ else }}Deployment{{ end }}
 {{ include "tidemark.metadata" (list . "" dict) }}
 spec:
+  {{- if $sharded }}
+  replicas: {{ mul .Values.shards .Values.replicaCount }}
+  serviceName: {{ include "tidemark.name" . }}-shards
+  # A shard that cannot start must not keep the later ones from it.
+  podManagementPolicy: Parallel
+  {{- else }}
   replicas: {{ .Values.replicaCount }}
   {{- if (.Values.clients).enabled }}
   # The old and the new pod would both count the same clients.
   strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
+  {{- end }}
   {{- end }}
   selector:
     matchLabels:
@@ -37,16 +55,23 @@ spec:
           image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
-            {{- prepend (.Values.extraArgs | default list) "--config.file=/etc/tidemark/tidemark.toml" | toYaml | nindent 12 }}
-          {{- if $sasl.mechanism }}
+            {{- concat $args (.Values.extraArgs | default list) | toYaml | nindent 12 }}
+          {{- if or $sharded $logins }}
           env:
-            - name: KAFKA_USERNAME
+            {{- if $sharded }}
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
+            {{- end }}
+            {{- range $variable, $sasl := $logins }}
+            - name: {{ $variable }}
               {{- if $sasl.username }}
               value: {{ $sasl.username | quote }}
               {{- else }}
               valueFrom:
-                secretKeyRef: {name: {{ $sasl.secret.name | quote }}, key: {{ $sasl.secret.usernameKey | quote }}}
+                secretKeyRef: {name: {{ $sasl.secret.name | quote }}, key: {{ $sasl.secret.usernameKey | default "username" | quote }}}
               {{- end }}
+            {{- end }}
           {{- end }}
           ports:
             - {name: metrics, containerPort: 9308}
