@@ -4,6 +4,10 @@ project(tidemark VERSION 0.1.0 LANGUAGES C CXX)
 option(TIDEMARK_TESTS "Build the tests" OFF)
 option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
 
+# Most of a file's compile time goes on headers and templates that its neighbours use too.
+option(CMAKE_UNITY_BUILD "Compile each folder's files together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_C_STANDARD 11)

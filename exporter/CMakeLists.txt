@@ -1,5 +1,9 @@
 add_compile_definitions(TIDEMARK_VERSION="${PROJECT_VERSION}")
 
+# Each has a large library to itself, and would slow down every change to its folder.
+set_source_files_properties(broker/link.cpp config/file.cpp config/flags.cpp http/server.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 tidemark_folder(model PUBLIC fmt::fmt)
 tidemark_folder(wire USES model)
 tidemark_folder(auth PRIVATE CURL::libcurl fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::crypt

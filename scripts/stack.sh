@@ -71,6 +71,9 @@ PROPERTIES
 start_workload_and_exporter() {
   exporter=127.0.0.1:$(free_port 9308)
   reports=127.0.0.1:$(free_port 9309)
+  step "Creating the declared topics"
+  "$build/tidemark" topics apply --yes --config.file="$root/examples/todo-app.toml" --kafka.server="$kafka" \
+    --collect.timeout=60s | grep -v '^create ' >&2
   step "Starting the reference workload"
   start workload env "TIDEMARK_URL=http://$reports" TIDEMARK_APPLICATION=todo-app TIDEMARK_TOKEN= \
     "TIDEMARK_TROUBLE_FILE=$run_dir/trouble" \

@@ -126,6 +126,13 @@ http::Response Daemon::scrape(bool gzip) {
     live.clusters.push_back(cluster.health());
   }
   if (client_side_) live.clients = client_side_->totals();
+  for (const model::Health& health : live.clusters) {
+    if (!health.probe) continue;
+    model::Totals own = health.probe->clients;
+    live.clients.counters.merge(own.counters);
+    live.clients.queued.merge(own.queued);
+    live.clients.instances.merge(own.instances);
+  }
   live.clients_cluster = live.clusters.size() == 1 ? live.clusters.front().cluster : config->cluster.name;
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .gzipped = gzip,

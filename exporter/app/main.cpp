@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "app/apply_topics.hpp"
 #include "app/daemon.hpp"
 #include "app/logging.hpp"
 #include "config/load.hpp"
@@ -57,7 +58,20 @@ void serve(const config::CommandLine& command_line) {
   }).detach();
 }
 
-void run(const config::CommandLine& command_line) {
+bool apply_topics(const config::CommandLine& command_line) {
+  const config::Config config = config::load(command_line);
+  if (config.cluster.policies.topics.empty())
+    throw config::Error("no topic is declared; give a --config.file with [[topics]] entries");
+  if (config.cluster.bootstrap.empty()) throw config::Error("topics apply needs a kafka.server");
+  auth::enter(config.kerberos);
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  app::start_logging(config.log);
+  for (const std::string& notice : config.notices) spdlog::warn("{}", notice);
+  return app::apply_topics(config.cluster, command_line.is_confirmed);
+}
+
+// Returns whether it succeeded.
+bool run(const config::CommandLine& command_line) {
   switch (command_line.action) {
     case Action::show_help:
       fmt::print("{}", command_line.help);
@@ -71,17 +85,20 @@ void run(const config::CommandLine& command_line) {
     case Action::serve:
       serve(command_line);
       break;
+    case Action::apply_topics:
+      return apply_topics(command_line);
   }
+  return true;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    run(config::parse_command_line({argv + 1, argv + argc}));
+    const bool has_succeeded = run(config::parse_command_line({argv + 1, argv + argc}));
     // A thread may still be in a name look-up or fetching a token, with libraries that `exit` would tear
     // down.
-    std::_Exit(std::fflush(nullptr) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    std::_Exit(std::fflush(nullptr) == 0 && has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
   } catch (const std::exception& error) {
     std::ignore = std::fputs(("tidemark: " + app::printable(error.what()) + "\n").c_str(), stderr);
     return dynamic_cast<const config::Error*>(&error) != nullptr ? exit_bad_configuration : EXIT_FAILURE;

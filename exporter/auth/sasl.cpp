@@ -35,7 +35,7 @@ int give_username(void* username, int /*id*/, const char** result, unsigned* len
   return SASL_OK;
 }
 
-int give_password(sasl_conn_t* /*connection*/, void* secret, int /*id*/, sasl_secret_t** result) {
+int give_sasl_password(sasl_conn_t* /*connection*/, void* secret, int /*id*/, sasl_secret_t** result) {
   *result = static_cast<sasl_secret_t*>(secret);
   return SASL_OK;
 }
@@ -90,7 +90,7 @@ SaslLogin::SaslLogin(SaslOptions options, std::string host)
   state_->callbacks = {
       callback(SASL_CB_AUTHNAME, give_username, &state_->options.username),
       callback(SASL_CB_USER, give_username, &state_->act_as),
-      callback(SASL_CB_PASS, give_password, state_->secret.data()),
+      callback(SASL_CB_PASS, give_sasl_password, state_->secret.data()),
       callback(SASL_CB_LOG, drop_log_line, nullptr),
       sasl_callback_t{SASL_CB_LIST_END, nullptr, nullptr},
   };

@@ -42,13 +42,20 @@ class Cluster::Run {
     monitor_.begin_run(stop_.get_token());
     monitor_.update([&](model::Health& health) {
       health.cluster = options_.name.value_or(cluster_.history_.cluster_id);
+      if (!options_.probe.enabled) health.probe.reset();
     });
     if (!options_.needs.has(model::Need::time_lag)) monitor_.forget(model::Collector::time_lag);
+    if (options_.probe.enabled) {
+      prober_.emplace(options_, monitor_, cluster_.probe_history_);
+    } else {
+      monitor_.forget(model::Collector::probe);
+    }
     thread_ = std::jthread([this] { run(); });
   }
   ~Run() {
     stop_.request_stop();
     surveyor_.request_stop();
+    if (prober_) prober_->request_stop();
   }
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
@@ -67,9 +74,11 @@ class Cluster::Run {
       if (stop_.stop_requested()) break;
       if (observation) {
         publish(std::move(*observation), look_ups);
+        if (prober_) prober_->look_at_topic(pool);
       } else {
         cluster_.published_.set(nullptr);
         surveyor_.note_unreachable();
+        if (prober_) monitor_.skip(model::Collector::probe);
         if (options_.needs.has(model::Need::time_lag)) monitor_.skip(model::Collector::time_lag);
       }
       // A cluster that is slow to answer still gets a rest.
@@ -107,6 +116,7 @@ class Cluster::Run {
   const Options options_;
   std::stop_source stop_;
   Surveyor surveyor_;
+  std::optional<Prober> prober_;
   std::jthread thread_;
 };
 

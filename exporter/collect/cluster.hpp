@@ -4,6 +4,7 @@
 #include "collect/latest.hpp"
 #include "collect/monitor.hpp"
 #include "collect/options.hpp"
+#include "collect/prober.hpp"
 #include "model/history.hpp"
 
 namespace tidemark::collect {
@@ -33,6 +34,7 @@ class Cluster {
   Monitor monitor_;
   Latest<Published> published_;
   model::History history_;
+  ProbeHistory probe_history_;
   std::unique_ptr<Run> run_;
 };
 

@@ -13,7 +13,7 @@ using model::Need;
 using model::Observation;
 
 // Each listed or declared group that the filter keeps, once and in order.
-std::vector<Group> select_groups(std::vector<Group> listed, const Options& options) {
+std::vector<Group> select_groups(std::vector<Group> listed, bool is_whole_list, const Options& options) {
   std::map<std::string, Group> by_name;
   for (Group& group : listed) {
     const auto [entry, is_first] = by_name.try_emplace(group.name, group);
@@ -21,8 +21,11 @@ std::vector<Group> select_groups(std::vector<Group> listed, const Options& optio
     if (!is_first && entry->second.coordinator != group.coordinator) entry->second = {group.name, group.type};
   }
   // Some brokers list only the groups that are running.
-  for (const std::string& name : options.declared_groups)
-    by_name.try_emplace(name, Group{name}).first->second.declared = true;
+  for (const std::string& name : options.declared_groups) {
+    const auto [entry, is_unlisted] = by_name.try_emplace(name, Group{name});
+    entry->second.declared = true;
+    if (is_whole_list || !is_unlisted) entry->second.is_listed = !is_unlisted;
+  }
 
   std::vector<Group> groups;
   for (auto& [name, group] : by_name) {
@@ -43,7 +46,7 @@ std::optional<std::size_t> read_groups(Source& source, const Options& options, O
   std::vector<Group> listed = source.list_groups(observation.layout, faults);
   const auto visible = faults.empty() ? std::optional(count_names(listed)) : std::nullopt;
   observation.every_group_listed = faults.empty() && observation.layout.missing_brokers.empty();
-  observation.groups = select_groups(std::move(listed), options);
+  observation.groups = select_groups(std::move(listed), faults.empty(), options);
   source.find_coordinators(observation.groups, faults);
   if (options.needs.has(Need::members)) source.read_members(observation.layout, observation.groups, faults);
   return visible;
@@ -88,6 +91,14 @@ void read_offsets(Source& source, model::Needs needs, Observation& observation, 
     observation.may_have_transactions = source.may_have_transactions(layout, faults);
 }
 
+void find_missing_topics(Source& source, const Options& options, Observation& observation, Faults& faults) {
+  std::vector<std::string> unlisted;
+  for (const auto& [name, declared] : options.policies.topics) {
+    if (observation.layout.find_topic(name) == nullptr) unlisted.push_back(name);
+  }
+  if (!unlisted.empty()) observation.missing_topics = source.find_missing(unlisted, faults);
+}
+
 void note_unreachable(model::Health& health) {
   health.up = false;
   for (auto& [broker, up] : health.brokers) up = false;
@@ -130,6 +141,8 @@ std::optional<Observation> observe(Source& source, const Options& options, Monit
          [&](Faults& faults) { read_offsets(source, needs, observation, faults); });
   run_if(needs.has(Need::share_offsets), Collector::share_lag,
          [&](Faults& faults) { source.read_share_lags(observation.layout, observation.groups, faults); });
+  run_if(needs.has(Need::declared_topics) && !options.policies.topics.empty(), Collector::declared_topics,
+         [&](Faults& faults) { find_missing_topics(source, options, observation, faults); });
 
   if (!reached) {
     monitor.update(note_unreachable);

@@ -121,6 +121,10 @@ class LibrdkafkaSource final : public Source {
     }
   }
 
+  std::set<std::string> find_missing(const std::vector<std::string>& topics, Faults& faults) override {
+    return native_->find_missing(topics, faults);
+  }
+
   bool may_have_transactions(const model::Layout& layout, Faults& faults) override {
     return native_->may_have_transactions(layout, faults);
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "collect/exchange.hpp"
+#include "collect/named_topics.hpp"
 #include "collect/source.hpp"
 #include "model/text.hpp"
 #include "wire/describe_groups.hpp"
@@ -187,13 +188,23 @@ class NativeSource final : public Source {
     exchange.run(pool_, faults);
   }
 
+  std::set<std::string> find_missing(const std::vector<std::string>& topics, Faults& faults) override {
+    const auto told = read_named_topics(pool_, topics, faults);
+    std::set<std::string> missing;
+    for (const std::string& topic : topics) {
+      if (told && told->is_missing(topic)) missing.insert(topic);
+    }
+    return missing;
+  }
+
   // The listing of all topics hides those that the user may not describe, so that right is tried by name.
   bool may_have_transactions(const model::Layout& layout, Faults& faults) override {
     if (layout.shows_transaction_log) return true;
     if (model::Clock::now() >= next_trial_) {
-      for (const broker::Answer& answer : pool_.ask_any(wire::metadata_request(model::transaction_log))) {
+      for (const broker::Answer& answer :
+           pool_.ask_any(wire::metadata_request({std::string(model::transaction_log)}))) {
         open_answer(answer, ApiKey::metadata, faults, [&](const wire::Reply& reply) {
-          would_see_transaction_log_ = wire::read_topic_error(reply) == ErrorCode::unknown_topic_or_partition;
+          would_see_transaction_log_ = wire::read_named_topics(reply).is_missing(model::transaction_log);
           next_trial_ = model::Clock::now() + right_lifetime;
         });
       }

@@ -15,6 +15,14 @@ namespace tidemark::collect {
 
 enum class SourceKind : std::uint8_t { native, librdkafka };
 
+struct ProbeOptions {
+  bool enabled = false;
+  std::string topic;
+  bool may_create = false;
+  model::Duration interval{};
+  model::Duration timeout{};
+};
+
 struct Options {
   // The `kafka_cluster` label. None stands for the cluster's id.
   std::optional<std::string> name;
@@ -35,6 +43,11 @@ struct Options {
   model::Needs needs;
   model::Policies policies;
   model::TimeLagRules time_lag;
+  ProbeOptions probe;
+
+  [[nodiscard]] bool checks_rights() const {
+    return needs.has(model::Need::rights) && !policies.rights.empty();
+  }
 
   [[nodiscard]] broker::Options for_pool() const {
     broker::Options pool{

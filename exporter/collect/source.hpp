@@ -34,6 +34,9 @@ class Source {
                                model::Faults& faults) = 0;
   virtual void read_offsets(model::Layout& layout, const PartitionsByLeader& partitions, model::LogEdge edge,
                             model::Faults& faults) = 0;
+  // Those of `topics` that are known not to exist.
+  virtual std::set<std::string> find_missing(const std::vector<std::string>& topics,
+                                             model::Faults& faults) = 0;
   virtual bool may_have_transactions(const model::Layout& layout, model::Faults& faults) = 0;
 
   [[nodiscard]] virtual bool is_up(model::BrokerId broker) const = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collect/sizes.hpp"
+#include "rdkafka/acls.hpp"
 #include "rdkafka/topics.hpp"
 
 namespace tidemark::collect {
@@ -35,35 +36,34 @@ void Surveyor::serve(model::Observation& observation) {
   if (is_first) changed_.wait_for(lock, first_round_patience, [&] { return !layout_; });
   observation.sizes = sizes_.get();
   observation.settings = settings_.get();
+  observation.rights = rights_.get();
+}
+
+std::array<std::pair<Collector, bool>, 3> Surveyor::collectors() const {
+  return {{{Collector::sizes, options_.needs.has(model::Need::sizes)},
+           {Collector::settings, options_.needs.has(model::Need::settings)},
+           {Collector::acls, options_.checks_rights()}}};
 }
 
 void Surveyor::note_unreachable() {
-  if (options_.needs.has(model::Need::sizes)) monitor_.skip(Collector::sizes);
-  if (options_.needs.has(model::Need::settings)) monitor_.skip(Collector::settings);
+  for (const auto& [collector, is_needed] : collectors()) {
+    if (is_needed) monitor_.skip(collector);
+  }
   const std::scoped_lock lock(mutex_);
   started_at_.reset();
 }
 
 void Surveyor::run(const std::stop_token& stop) {
-  if (!options_.needs.has(model::Need::sizes)) monitor_.forget(Collector::sizes);
-  if (!options_.needs.has(model::Need::settings)) monitor_.forget(Collector::settings);
+  for (const auto& [collector, is_needed] : collectors()) {
+    if (!is_needed) monitor_.forget(collector);
+  }
   broker::Pool pool(options_.for_pool(), monitor_.request_observer(), stop);
   while (true) {
     std::unique_lock lock(mutex_);
     if (!changed_.wait(lock, stop, [&] { return layout_ != nullptr; })) break;
     const std::shared_ptr<const model::Layout> layout = layout_;
     lock.unlock();
-
-    if (options_.needs.has(model::Need::sizes)) {
-      monitor_.run(Collector::sizes,
-                   [&](model::Faults& faults) { sizes_.set(share(read_sizes(pool, *layout, faults))); });
-      // This pool does not run between rounds, so it cannot reconnect in the background.
-      pool.forget_failures();
-    }
-    if (options_.needs.has(model::Need::settings)) {
-      monitor_.run(Collector::settings,
-                   [&](model::Faults& faults) { survey_settings(*layout, stop, faults); });
-    }
+    survey(*layout, pool, stop);
     lock.lock();
     layout_.reset();
     changed_.notify_all();
@@ -71,25 +71,53 @@ void Surveyor::run(const std::stop_token& stop) {
   admin_.reset();
 }
 
-void Surveyor::survey_settings(const model::Layout& layout, const std::stop_token& stop,
-                               model::Faults& faults) {
+void Surveyor::survey(const model::Layout& layout, broker::Pool& pool, const std::stop_token& stop) {
+  using model::Faults;
+  if (options_.needs.has(model::Need::sizes)) {
+    monitor_.run(Collector::sizes,
+                 [&](Faults& faults) { sizes_.set(share(read_sizes(pool, layout, faults))); });
+    // This pool does not run between rounds, so it cannot reconnect in the background.
+    pool.forget_failures();
+  }
+  if (options_.needs.has(model::Need::settings)) {
+    run_with_admin(
+        Collector::settings, model::ApiKey::describe_configs, layout, stop,
+        [&](model::BrokerId broker, Faults& faults) {
+          settings_.set(share(read_settings(*admin_, layout, options_.policies.topics, broker, faults)));
+        });
+  }
+  if (options_.checks_rights()) {
+    run_with_admin(Collector::acls, model::ApiKey::describe_acls, layout, stop,
+                   [&](model::BrokerId broker, Faults& faults) {
+                     model::RightsSurvey survey =
+                         survey_rights(*admin_, options_.policies.rights, broker, faults);
+                     // After a round that failed, the last one stands until it expires.
+                     if (!survey.rights.empty()) rights_.set(share(std::move(survey)));
+                   });
+  }
+}
+
+void Surveyor::run_with_admin(Collector collector, model::ApiKey api, const model::Layout& layout,
+                              const std::stop_token& stop,
+                              const std::function<void(model::BrokerId, model::Faults&)>& round) {
   if (layout.brokers.empty()) return;
   const auto brokers = monitor_.health().brokers;
   const auto up = std::ranges::find_if(brokers, [](const auto& entry) { return entry.second; });
-  const model::BrokerId broker = up != brokers.end() ? up->first : layout.brokers.front().id;
-  try {
-    if (!admin_)
-      admin_.emplace(options_.for_librdkafka(), rdkafka::Admin::Use::topics, monitor_.request_observer(),
-                     stop);
-    settings_.set(share(rdkafka::read_settings(*admin_, layout, broker, faults)));
-  } catch (const std::invalid_argument& error) {
-    faults.push_back({model::ApiKey::describe_configs, {model::cause::librdkafka, error.what()}});
-  }
-  // librdkafka would go on repeating a failed login, and fill the brokers' logs.
-  if (std::ranges::any_of(
-          faults, [](const model::Fault& fault) { return fault.failure.error == model::cause::login; })) {
-    admin_.reset();
-  }
+  monitor_.run(collector, [&](model::Faults& faults) {
+    try {
+      if (!admin_)
+        admin_.emplace(options_.for_librdkafka(), rdkafka::Admin::Use::topics, monitor_.request_observer(),
+                       stop);
+      round(up != brokers.end() ? up->first : layout.brokers.front().id, faults);
+    } catch (const std::invalid_argument& error) {
+      faults.push_back({api, {model::cause::librdkafka, error.what()}});
+    }
+    // librdkafka would go on repeating a failed login, and fill the brokers' logs.
+    if (std::ranges::any_of(
+            faults, [](const model::Fault& fault) { return fault.failure.error == model::cause::login; })) {
+      admin_.reset();
+    }
+  });
 }
 
 }  // namespace tidemark::collect

@@ -1,4 +1,5 @@
-// Collects log sizes and topic settings on a thread and connections of its own, so that they delay no offset.
+// Collects log sizes, topic settings and ACLs on a thread and connections of its own, so that they delay no
+// offset.
 #pragma once
 
 #include <condition_variable>
@@ -23,12 +24,19 @@ class Surveyor {
 
  private:
   void run(const std::stop_token& stop);
-  void survey_settings(const model::Layout& layout, const std::stop_token& stop, model::Faults& faults);
+  void survey(const model::Layout& layout, broker::Pool& pool, const std::stop_token& stop);
+  // Runs a collector that makes its calls through librdkafka, to the broker that it is given.
+  void run_with_admin(model::Collector collector, model::ApiKey api, const model::Layout& layout,
+                      const std::stop_token& stop,
+                      const std::function<void(model::BrokerId, model::Faults&)>& round);
+  // With whether each is needed.
+  [[nodiscard]] std::array<std::pair<model::Collector, bool>, 3> collectors() const;
 
   const Options& options_;
   Monitor& monitor_;
   Latest<model::Survey<model::TopicSize>> sizes_;
   Latest<model::Survey<model::TopicSettings>> settings_;
+  Latest<model::RightsSurvey> rights_;
   std::optional<rdkafka::Admin> admin_;
 
   std::mutex mutex_;

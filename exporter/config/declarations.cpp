@@ -5,14 +5,18 @@
 
 #include <set>
 
+#include "config/entries.hpp"
 #include "config/values.hpp"
+#include "model/text.hpp"
 
 namespace tidemark::config {
 namespace {
 
-using Readers = std::map<std::string, std::function<void(const std::string&)>>;
-
 constexpr std::string_view label_prefix = "labels.";
+constexpr std::string_view config_prefix = "config.";
+// librdkafka's limits.
+constexpr std::size_t most_partitions = 100'000;
+constexpr std::size_t most_replicas = 10'000;
 
 struct GroupEntries {
   std::map<std::string, model::GroupPolicy, std::less<>> by_name;
@@ -26,17 +30,6 @@ struct GroupEntries {
     return nullptr;
   }
 };
-
-void read_fields(const Entry& entry, const Readers& readers) {
-  std::vector<std::string> keys;
-  for (const auto& [key, reader] : readers) keys.push_back(key);
-  for (const auto& [key, input] : entry.fields) {
-    const auto reader = readers.find(key);
-    if (reader == readers.end())
-      throw Error(fmt::format("{}: unknown key; did you mean {}?", input.origin, nearest(key, keys)));
-    interpret(input, [&](const Value& value) { reader->second(value.text); });
-  }
-}
 
 // Nothing of what the filters leave out is exported, so its entry would silently do nothing.
 std::string checked_name(const std::string& name, const collect::Filter& filter,
@@ -64,6 +57,21 @@ collect::Pattern whole_name_pattern(const std::string& pattern) {
   // Checked alone first, so that a message quotes what was written.
   if (!collect::Pattern(pattern).is_set()) throw std::invalid_argument("it is empty");
   return collect::Pattern("^(?s:" + pattern + ")$");
+}
+
+int parse_count_up_to(const std::string& text, std::size_t most) {
+  const std::size_t count = parse_count(text, 1);
+  if (count > most) throw std::invalid_argument(fmt::format("it must be at most {}", most));
+  return static_cast<int>(count);
+}
+
+void add_topic_setting(const std::string& key, const std::string& text, model::DeclaredTopic& topic) {
+  if (key == "exists" || key == "partitions" || key == "replication_factor" || key == "replication.factor")
+    throw std::invalid_argument(
+        "it is no setting of Kafka's; write partitions and replication_factor beside name");
+  if (!RE2::FullMatch(key, R"([\w.-]+)"))
+    throw std::invalid_argument("a setting's name is letters, digits and dots, such as retention.ms");
+  if (!topic.config.emplace(key, text).second) throw std::invalid_argument("it is set twice");
 }
 
 }  // namespace
@@ -115,13 +123,29 @@ void declare_topics(const std::vector<Entry>& entries, Config& config) {
     std::string name;
     std::optional<double> rate;
     std::optional<model::Offset> marker_allowance;
-    read_fields(
-        entry,
-        {{"name", [&](const std::string& text) { name = checked_name(text, config.cluster.topics, names); }},
-         {"expected_rate", [&](const std::string& text) { rate = parse_rate(text); }},
-         {"marker_allowance",
-          [&](const std::string& text) { marker_allowance = parse_marker_allowance(text); }}});
+    model::DeclaredTopic topic;
+    Readers readers = {
+        {"name", [&](const std::string& text) { name = checked_name(text, config.cluster.topics, names); }},
+        {"expected_rate", [&](const std::string& text) { rate = parse_rate(text); }},
+        {"marker_allowance",
+         [&](const std::string& text) { marker_allowance = parse_marker_allowance(text); }},
+        {"partitions",
+         [&](const std::string& text) { topic.partitions = parse_count_up_to(text, most_partitions); }},
+        {"replication_factor",
+         [&](const std::string& text) { topic.replication_factor = parse_count_up_to(text, most_replicas); }},
+        {"config",
+         [](const std::string&) {
+           throw std::invalid_argument(R"(write it as config = { "retention.ms" = 604800000 })");
+         }},
+    };
+    for (const auto& [key, input] : entry.fields) {
+      if (!key.starts_with(config_prefix)) continue;
+      readers[key] = [&topic, setting = model::lower_case(key.substr(config_prefix.size()))](
+                         const std::string& text) { add_topic_setting(setting, text, topic); };
+    }
+    read_fields(entry, readers);
     if (name.empty()) throw Error(entry.origin + ": an entry needs a name");
+    config.cluster.policies.topics[name] = std::move(topic);
     if (rate) config.cluster.policies.expected_rates[name] = *rate;
     if (marker_allowance) config.cluster.policies.marker_allowances[name] = *marker_allowance;
   }

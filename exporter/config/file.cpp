@@ -43,8 +43,8 @@ class FileReader {
   void read_table(const toml::table& table, const std::string& prefix) {
     for (const auto& [name, node] : table) {
       const std::string key = prefix + model::lower_case(name.str());
-      if (key == "groups" || key == "topics") {
-        read_entries(node, key, key == "groups" ? inputs_.groups : inputs_.topics);
+      if (std::vector<Entry>* entries = entries_named(key)) {
+        read_entries(node, key, *entries);
       } else if (node.is_table() && !node.as_table()->empty()) {
         read_table(*node.as_table(), key + ".");
       } else if (key.starts_with(properties_prefix)) {
@@ -55,6 +55,12 @@ class FileReader {
         read_setting(node, key);
       }
     }
+  }
+
+  std::vector<Entry>* entries_named(const std::string& key) {
+    if (key == "groups") return &inputs_.groups;
+    if (key == "topics") return &inputs_.topics;
+    return key == "acls" ? &inputs_.acls : nullptr;
   }
 
   static bool is_section(const std::string& key) {
@@ -80,21 +86,30 @@ class FileReader {
     if (!array.is_array_of_tables()) refuse(array, kind, fmt::format("write each entry under [[{}]]", kind));
     for (const toml::node& table : *array.as_array()) {
       Entry& entry = entries.emplace_back(Entry{origin(table, kind)});
-      const auto add_field = [&](const std::string& key, const toml::node& node) {
-        const std::string full_key = fmt::format("{}.{}", kind, key);
-        if (!entry.fields.emplace(key, input(node, full_key)).second)
-          refuse(node, full_key, "it is set twice");
-      };
-      for (const auto& [name, node] : *table.as_table()) {
-        const std::string key = model::lower_case(name.str());
-        if (!node.is_table()) {
-          add_field(key, node);
-          continue;
-        }
-        for (const auto& [inner, value] : *node.as_table())
-          add_field(fmt::format("{}.{}", key, inner.str()), value);
-      }
+      for (const auto& [name, node] : *table.as_table())
+        read_field(node, kind, model::lower_case(name.str()), entry);
     }
+  }
+
+  // A setting's name may be dotted without quotes, which makes tables of its parts.
+  void read_field(const toml::node& node, const std::string& kind, const std::string& key,
+                  Entry& entry) const {
+    const std::string full_key = fmt::format("{}.{}", kind, key);
+    const bool is_topic_setting = full_key.starts_with("topics.config.");
+    if (node.is_table() && (is_topic_setting || key.find('.') == std::string::npos)) {
+      for (const auto& [name, inner] : *node.as_table())
+        read_field(inner, kind, fmt::format("{}.{}", key, name.str()), entry);
+      return;
+    }
+    const bool takes_list = is_topic_setting || full_key == "acls.operation" || full_key == "acls.host";
+    Input field = takes_list && node.is_array() ? joined(*node.as_array(), full_key) : input(node, full_key);
+    if (!entry.fields.emplace(key, std::move(field)).second) refuse(node, full_key, "it is set twice");
+  }
+
+  [[nodiscard]] Input joined(const toml::array& array, const std::string& key) const {
+    std::vector<std::string> items;
+    for (const toml::node& item : array) items.push_back(input(item, key).value.text);
+    return {{fmt::format("{}", fmt::join(items, ",")), path_.parent_path()}, origin(array, key)};
   }
 
   [[nodiscard]] Input input(const toml::node& node, const std::string& key) const {
@@ -122,7 +137,7 @@ class FileReader {
   }
 
   [[noreturn]] void refuse_unknown(const toml::node& node, const std::string& key) const {
-    std::vector<std::string> keys{"groups", "topics"};
+    std::vector<std::string> keys{"groups", "topics", "acls"};
     for (const Setting& setting : settings()) keys.push_back(setting.key());
     for (const char* family : {"sasl.", "ssl.", "security."}) {
       if (const auto at = key.find(family); at != std::string::npos)

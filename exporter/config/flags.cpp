@@ -46,6 +46,13 @@ std::string leading_name(const std::string& argument) {
   throw Error(fmt::format("argument {} belongs to no flag; see --help", position + 1));
 }
 
+CommandLine::Action take_command(std::vector<std::string>& words) {
+  if (words.empty() || words[0] != "topics") return CommandLine::Action::serve;
+  if (words.size() < 2 || words[1] != "apply") throw Error("the command is topics apply; see --help");
+  words.erase(words.begin(), words.begin() + 2);
+  return CommandLine::Action::apply_topics;
+}
+
 void add_property(Inputs& inputs, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == 0 || equals != leading_name(assignment).size())
@@ -59,6 +66,9 @@ void add_property(Inputs& inputs, const std::string& assignment) {
 CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   CLI::App app("A Prometheus exporter for Apache Kafka.", "tidemark");
   app.allow_extras();
+  app.footer(R"(Commands, which take the same flags:
+  (none)        Serve metrics.
+  topics apply  Show how the topics of [[topics]] stand. With --yes, create the missing ones.)");
   app.get_formatter()->column_width(44);
   // Every flag may be given again. One without a placeholder is a switch: --name, --no-name or --name=false.
   const auto add = [&](const std::string& flag, std::string_view placeholder, std::string_view help) {
@@ -69,6 +79,7 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   const CLI::Option* version = app.add_flag("--version")->description("Print the version and exit.");
   const CLI::Option* file = add("--config.file", "PATH", "A TOML file of settings. Flags win over it.");
   const CLI::Option* check = app.add_flag("--config.check")->description("Check the configuration and exit.");
+  const CLI::Option* yes = app.add_flag("--yes")->description("Let topics apply create topics.");
   const CLI::Option* properties = add("-X", "PROPERTY=VALUE", "A connection property, by librdkafka's name.");
   std::vector<std::pair<const Setting*, const CLI::Option*>> options;
   for (const Setting& setting : settings()) {
@@ -92,7 +103,12 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   } catch (const CLI::ParseError& error) {
     throw Error(error.what());
   }
-  if (const auto extras = app.remaining(); !extras.empty()) refuse_extra(extras.front(), arguments, app);
+  std::vector<std::string> extras = app.remaining();
+  line.action = take_command(extras);
+  if (!extras.empty()) refuse_extra(extras.front(), arguments, app);
+  line.is_confirmed = yes->as<bool>();
+  if (*yes && line.action != CommandLine::Action::apply_topics)
+    throw Error("--yes: only topics apply takes it");
 
   if (*check) line.action = CommandLine::Action::check_config;
   if (*version) line.action = CommandLine::Action::show_version;

@@ -6,10 +6,11 @@
 namespace tidemark::config {
 
 struct CommandLine {
-  enum class Action : std::uint8_t { serve, check_config, show_help, show_version };
+  enum class Action : std::uint8_t { serve, apply_topics, check_config, show_help, show_version };
 
   Action action = Action::serve;
   std::string help;
+  bool is_confirmed = false;
   std::filesystem::path config_file;
   Inputs inputs;
   InheritedValues inherited;

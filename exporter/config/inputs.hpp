@@ -15,10 +15,10 @@ struct Input {
   bool is_literal = false;
 };
 
-// One [[groups]] or [[topics]] table.
+// One [[groups]], [[topics]] or [[acls]] table.
 struct Entry {
   std::string origin;
-  // By key, in lower case. A label's is `labels.` and its name as it was written.
+  // By key, in lower case. A label's is `labels.` and its name as it was written. A list has commas.
   std::map<std::string, Input> fields;
 };
 
@@ -29,6 +29,7 @@ struct Inputs {
   std::map<std::string, Input> properties;
   std::vector<Entry> groups;
   std::vector<Entry> topics;
+  std::vector<Entry> acls;
   // From kafka_exporter's flags. The first two add to security.protocol, and never take from it.
   bool needs_tls = false;
   bool needs_sasl = false;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "config/acls.hpp"
 #include "config/connection.hpp"
 #include "config/declarations.hpp"
 #include "config/file.hpp"
@@ -42,6 +43,10 @@ void choose_families(Config& config) {
   model::Needs& needs = config.cluster.needs = config.families.needs();
   if (config.style.owned_partitions_only && needs.has(model::Need::commits))
     needs = needs | model::Need::members;
+  const auto has_settings = [](const auto& entry) { return !entry.second.config.empty(); };
+  if (needs.has(model::Need::declared_topics) &&
+      std::ranges::any_of(config.cluster.policies.topics, has_settings))
+    needs = needs | model::Need::settings;
 }
 
 void check_clients(const ClientOptions& clients) {
@@ -64,6 +69,7 @@ Inputs gather(const CommandLine& command_line) {
     inputs.properties.merge(from_file.properties);
     inputs.groups = std::move(from_file.groups);
     inputs.topics = std::move(from_file.topics);
+    inputs.acls = std::move(from_file.acls);
   }
   for (const Setting& setting : settings()) {
     if (setting.default_value.empty()) continue;
@@ -84,11 +90,14 @@ Config build(Inputs inputs) {
       std::max(shortest_default_floor_window, cycles_in_floor_window * cluster.interval));
   declare_groups(inputs.groups, config);
   declare_topics(inputs.topics, config);
+  cluster.policies.rights = declare_rights(inputs.acls);
   apply_properties(inputs, config);
   if (cluster.bootstrap.empty() && !config.clients.enabled()) {
     cluster.bootstrap = parse_servers(default_server);
     config.notices.push_back(fmt::format("kafka.server is not set, so it is {}", default_server));
   }
+  if (cluster.probe.enabled && cluster.bootstrap.empty())
+    throw Error("probe.enabled: it needs a kafka.server");
   secure_the_web(std::move(inputs.web_tls), config);
   choose_families(config);
   check_clients(config.clients);

@@ -43,6 +43,11 @@ void set_floor_window(Config& config, const Value& value) {
   if (model::lower_case(value.text) != "auto") config.floor_window = parse_duration(value.text, 1s);
 }
 
+void set_probe_timeout(Config& config, const Value& value) {
+  config.cluster.probe.timeout = parse_duration(value.text, 1s);
+  if (config.cluster.probe.timeout > 10min) throw std::invalid_argument("it must be at most 10m");
+}
+
 std::string path_of(const Value& value) { return value.text.empty() ? "" : value.directory / value.text; }
 
 Apply login_text(std::string rdkafka::LoginSettings::* field) {
@@ -161,6 +166,17 @@ std::vector<Setting> define_settings() {
        set_marker_allowance},
       {"lag.floor-window", "DURATION", "auto", "The time over which the lag floor is taken. auto is 120 intervals, and at least 10m.",
        set_floor_window},
+
+      {"probe.enabled", "", "false", "Send a record through every broker and read it back.",
+       [](Config& config, const Value& value) { config.cluster.probe.enabled = parse_switch(value.text); }},
+      {"probe.topic", "NAME", "tidemark-probe", "The topic that the probe writes to.",
+       [](Config& config, const Value& value) { config.cluster.probe.topic = parse_topic_name(value.text); }},
+      {"probe.create-topic", "", "false", "Let the probe create its topic, and add a partition for each new broker.",
+       [](Config& config, const Value& value) { config.cluster.probe.may_create = parse_switch(value.text); }},
+      {"probe.interval", "DURATION", "1s", "Time between the probe's records to each broker.",
+       [](Config& config, const Value& value) { config.cluster.probe.interval = parse_duration(value.text, 50ms); }},
+      {"probe.timeout", "DURATION", "30s", "How long a record has to be acknowledged, and then to come back.",
+       set_probe_timeout},
 
       {"topic.filter", "REGEX", "", "Watch only topics whose name matches.",
        pattern(&Options::topics, &Filter::include)},

@@ -96,6 +96,21 @@ std::string parse_choice(std::string_view text, std::initializer_list<std::strin
   return choice;
 }
 
+std::vector<std::string> parse_list(std::string_view text) {
+  std::vector<std::string> items;
+  std::istringstream list{std::string(text)};
+  for (std::string item; std::getline(list >> std::ws, item, ',');)
+    items.push_back(item.substr(0, item.find_last_not_of(' ') + 1));
+  if (items.empty()) throw std::invalid_argument("it is empty");
+  return items;
+}
+
+std::string parse_topic_name(const std::string& text) {
+  if (!RE2::FullMatch(text, R"([\w.-]{1,249})") || text == "." || text == "..")
+    refuse(text, "a topic's name: up to 249 letters, digits, dots, dashes and underscores");
+  return text;
+}
+
 bool parse_switch(std::string_view text) {
   return text == "1" || (text != "0" && parse_choice(text, {"true", "false"}) == "true");
 }

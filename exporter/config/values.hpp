@@ -20,6 +20,10 @@ double parse_rate(std::string_view text);
 // Matches in any letter case, and returns the choice.
 std::string parse_choice(std::string_view text, std::initializer_list<std::string_view> choices);
 
+// Items with commas between them; at least one.
+std::vector<std::string> parse_list(std::string_view text);
+std::string parse_topic_name(const std::string& text);
+
 // true or false, or as Go's flags have it, 1 or 0.
 bool parse_switch(std::string_view text);
 // Throws unless users may give a series this label.

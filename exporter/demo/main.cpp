@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "demo/workload.hpp"
-#include "rdkafka/topics.hpp"
+#include "rdkafka/creating.hpp"
 
 namespace {
 

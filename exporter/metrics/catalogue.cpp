@@ -5,8 +5,6 @@
 namespace tidemark::metrics {
 namespace {
 
-using enum Family;
-using enum Type;
 using Labels = std::vector<std::string_view>;
 
 Labels client(const Labels& more = {}) {
@@ -16,6 +14,8 @@ Labels client(const Labels& more = {}) {
 }
 
 std::vector<Definition> define_families() {
+  using enum Family;
+  using enum Type;
   const Labels topic{"topic"};
   const Labels partition{"topic", "partition"};
   const Labels subscription{"consumergroup", "topic"};
@@ -144,6 +144,17 @@ std::vector<Definition> define_families() {
        "1 for each group that a [[groups]] entry covers, with that entry's labels too.", groups},
       {expected_rate, "kafka_topic_expected_messages_per_second", gauge, topic,
        "The topic's expected_rate, in records per second."},
+      {topic_drift, "kafka_topic_drift", gauge, {"topic", "setting"},
+       "1 where the topic differs from its [[topics]] entry, else 0.", {Need::declared_topics}},
+      {acl_drift, "kafka_acl_drift", gauge, {"principal", "operation", "resource_type", "pattern_type", "resource"},
+       "1 where a right of [[acls]] is not granted, else 0.", {Need::rights}},
+      {group_missing, "kafka_consumergroup_missing", gauge, group,
+       "1 where a group that is declared by name does not exist, else 0.", commits},
+
+      {probe_round_trip, "kafka_probe_round_trip_seconds", histogram, {"broker"},
+       "Time from producing one of the probe's records to consuming it, in seconds."},
+      {probe_records, "kafka_probe_records_total", counter, {"broker", "result"},
+       "The probe's records, by what became of them."},
 
       {brokers, "kafka_brokers", gauge, {},
        "Number of brokers in the metadata."},
@@ -228,7 +239,8 @@ std::span<const Definition> catalogue() {
 const Definition& definition(Family family) { return catalogue()[static_cast<std::size_t>(family)]; }
 
 std::string_view name(Type type) {
-  return std::to_array<std::string_view>({"gauge", "counter", "summary"}).at(static_cast<std::size_t>(type));
+  return std::to_array<std::string_view>({"gauge", "counter", "summary", "histogram"})
+      .at(static_cast<std::size_t>(type));
 }
 
 Selection::Selection(const std::function<bool(const Definition&)>& keep) {

@@ -67,6 +67,12 @@ enum class Family : std::uint8_t {
   lag_limit_seconds,
   group_declared_info,
   expected_rate,
+  topic_drift,
+  acl_drift,
+  group_missing,
+  // The probe.
+  probe_round_trip,
+  probe_records,
   // kafka_exporter's.
   brokers,
   broker_info,
@@ -106,7 +112,7 @@ enum class Family : std::uint8_t {
   count,
 };
 
-enum class Type : std::uint8_t { gauge, counter, summary };
+enum class Type : std::uint8_t { gauge, counter, summary, histogram };
 
 struct Definition {
   Family family{};

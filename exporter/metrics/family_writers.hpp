@@ -13,5 +13,6 @@ using Writers = std::vector<std::pair<Family, Write>>;
 // The policies must outlive the result.
 Writers topic_writers(const model::Policies& policies);
 Writers group_writers(const model::Policies& policies, bool owned_partitions_only);
+Writers drift_writers();
 
 }  // namespace tidemark::metrics

@@ -4,6 +4,7 @@
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
+#include <limits>
 #include <set>
 
 #include "metrics/declared.hpp"
@@ -54,7 +55,8 @@ class Families {
     std::vector<prometheus::MetricFamily> families;
     for (auto& [family, samples] : samples_) {
       const Definition& defined = definition(family);
-      const auto type = std::array{Gauge, Counter, Summary}.at(static_cast<std::size_t>(defined.type));
+      const auto type =
+          std::array{Gauge, Counter, Summary, Histogram}.at(static_cast<std::size_t>(defined.type));
       families.push_back({std::string(defined.name), std::string(defined.help), type, std::move(samples)});
     }
     return families;
@@ -81,7 +83,10 @@ class LivePart final : public prometheus::Collectable {
       add_groups_from_clients(out);
       add_declarations(out);
     }
-    for (const model::Health& health : facts_.clusters) add_health(out, health);
+    for (const model::Health& health : facts_.clusters) {
+      add_health(out, health);
+      if (health.probe) add_probe(out, health.cluster, *health.probe);
+    }
     add_process(out);
     return std::move(out).finish();
   }
@@ -226,6 +231,25 @@ class LivePart final : public prometheus::Collectable {
       out.set(Family::kafka_requests, cluster, {std::string(api)}, count);
     for (const auto& [key, count] : health.errors)
       out.set(Family::kafka_errors, cluster, {std::string(key.first), key.second}, count);
+  }
+
+  static void add_probe(Families& out, const std::string& cluster, const model::ProbeFacts& probe) {
+    for (const auto& [id, counts] : probe.brokers) {
+      const std::string broker = std::to_string(number(id));
+      for (std::size_t i = 0; i < counts.records.size(); ++i)
+        out.set(Family::probe_records, cluster, {broker, std::string(model::probe_result_names.at(i))},
+                counts.records.at(i));
+      prometheus::ClientMetric* metric = out.add(Family::probe_round_trip, cluster, {broker});
+      if (metric == nullptr) continue;
+      auto& histogram = metric->histogram;
+      histogram.sample_sum = counts.round_trip_seconds;
+      for (std::size_t i = 0; i < counts.round_trips.size(); ++i) {
+        histogram.sample_count += counts.round_trips.at(i);
+        histogram.bucket.push_back({histogram.sample_count, i < model::round_trip_bounds.size()
+                                                                ? model::round_trip_bounds.at(i)
+                                                                : std::numeric_limits<double>::infinity()});
+      }
+    }
   }
 
   void add_process(Families& out) const {

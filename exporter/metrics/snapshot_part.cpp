@@ -17,6 +17,7 @@ void write_snapshots(const Snapshots& snapshots, const Selection& selection, con
   TextWriter out(sink, style.labels);
   Writers writers = topic_writers(policies);
   std::ranges::move(group_writers(policies, style.owned_partitions_only), std::back_inserter(writers));
+  std::ranges::move(drift_writers(), std::back_inserter(writers));
   for (const auto& [family, write] : writers) {
     if (!selection.has(family)) continue;
     out.begin(family);

@@ -89,7 +89,7 @@ Writers topic_writers(const model::Policies& policies) {
       {partition_leader, per_partition(leader)},
       {partition_replicas, per_partition([](Part part) { return part.replicas; })},
       {partition_in_sync_replicas, per_partition([](Part part) { return part.in_sync_replicas; })},
-      {partition_leader_is_preferred, per_partition([](Part part) { return part.leader_is_preferred; })},
+      {partition_leader_is_preferred, per_partition([](Part part) { return part.leader_is_preferred(); })},
       {partition_under_replicated,
        per_partition([](Part part) { return part.in_sync_replicas < part.replicas; })},
       {offline_partitions, per_topic([](Partitions all, Facts) { return model::offline_partitions(all); })},

@@ -111,6 +111,16 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
   known.rewinds += has_rewound ? 1 : 0;
 }
 
+// Commits are refused for a group that may not be described, so an empty answer also shows that it would have
+// been listed.
+std::optional<bool> is_missing(const Group& group) {
+  if (!group.declared) return std::nullopt;
+  if (group.is_listed == true || (group.membership && group.membership->members > 0)) return false;
+  if (!group.commits) return std::nullopt;
+  if (!group.commits->empty()) return false;
+  return group.is_listed ? std::optional(true) : std::nullopt;
+}
+
 // Whole groups go, from the end of the alphabet, so that the same ones are shown from cycle to cycle.
 void mark_groups_over_limit(Snapshot& snapshot, std::span<const Group> groups, std::size_t limit) {
   std::vector<std::size_t> pairs;
@@ -135,9 +145,11 @@ void advance_groups(Step& step) {
     known.seen_at = step.now;
     known.seen_in_cycle = history.cycle;
     sort_unique(group.share_lags, &ShareLag::partition);
+    const auto missing = is_missing(group);
     GroupFacts& facts = step.snapshot.groups.emplace_back(
         GroupFacts{group.name, group.type, group.coordinator, std::move(group.membership)});
     facts.share_lags = std::move(group.share_lags);
+    facts.is_missing = missing;
     if (facts.membership) {
       known.rebalances.observe(*facts.membership);
       facts.rebalances = known.rebalances.count();

@@ -8,6 +8,8 @@
 namespace tidemark::model {
 
 enum class ApiKey : std::int16_t {
+  produce = 0,
+  fetch = 1,
   list_offsets = 2,
   metadata = 3,
   offset_fetch = 9,
@@ -16,9 +18,12 @@ enum class ApiKey : std::int16_t {
   list_groups = 16,
   sasl_handshake = 17,
   api_versions = 18,
+  create_topics = 19,
+  describe_acls = 29,
   describe_configs = 32,
   describe_log_dirs = 35,
   sasl_authenticate = 36,
+  create_partitions = 37,
   consumer_group_describe = 69,
   share_group_describe = 77,
   streams_group_describe = 89,
@@ -30,6 +35,10 @@ using RequestObserver = std::function<void(ApiKey)>;
 
 constexpr std::string_view name(ApiKey key) {
   switch (key) {
+    case ApiKey::produce:
+      return "Produce";
+    case ApiKey::fetch:
+      return "Fetch";
     case ApiKey::list_offsets:
       return "ListOffsets";
     case ApiKey::metadata:
@@ -46,12 +55,18 @@ constexpr std::string_view name(ApiKey key) {
       return "SaslHandshake";
     case ApiKey::api_versions:
       return "ApiVersions";
+    case ApiKey::create_topics:
+      return "CreateTopics";
+    case ApiKey::describe_acls:
+      return "DescribeAcls";
     case ApiKey::describe_configs:
       return "DescribeConfigs";
     case ApiKey::describe_log_dirs:
       return "DescribeLogDirs";
     case ApiKey::sasl_authenticate:
       return "SaslAuthenticate";
+    case ApiKey::create_partitions:
+      return "CreatePartitions";
     case ApiKey::consumer_group_describe:
       return "ConsumerGroupDescribe";
     case ApiKey::share_group_describe:

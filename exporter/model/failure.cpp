@@ -25,6 +25,7 @@ constexpr auto known_errors = std::to_array<KnownError>({
     {14, "COORDINATOR_LOAD_IN_PROGRESS", passes},
     {15, "COORDINATOR_NOT_AVAILABLE", "if it lasts, check the partitions of __consumer_offsets"},
     {16, "NOT_COORDINATOR", passes},
+    {17, "INVALID_TOPIC_EXCEPTION", "a name is up to 249 letters, digits, dots, dashes and underscores"},
     {24, "INVALID_GROUP_ID", "leave the group out with --group.exclude"},
     {29, "TOPIC_AUTHORIZATION_FAILED", "grant Describe on the topics to the exporter's user"},
     {30, "GROUP_AUTHORIZATION_FAILED",

@@ -6,7 +6,7 @@ namespace tidemark::model {
 namespace {
 
 // Bounds its memory however often it is fed.
-constexpr int finest_steps = 120;
+constexpr int finest_floor_steps = 120;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ std::optional<Millis> Floor::add(Instant at, Millis age, bool is_in_doubt, Durat
     age = lows_.back().age;
   }
   while (!lows_.empty() && lows_.back().age >= age) lows_.pop_back();
-  if (lows_.size() > 1 && at - lows_[lows_.size() - 2].at < window / finest_steps) {
+  if (lows_.size() > 1 && at - lows_[lows_.size() - 2].at < window / finest_floor_steps) {
     lows_.back().at = at;
   } else {
     lows_.push_back({at, age});

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
 
-#include "model/types.hpp"
+#include "model/probe.hpp"
 
 namespace tidemark::model {
 
@@ -18,12 +19,16 @@ enum class Collector : std::uint8_t {
   share_lag,
   time_lag,
   sizes,
-  settings
+  settings,
+  declared_topics,
+  acls,
+  probe,
 };
 
 constexpr std::string_view name(Collector collector) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"metadata", "groups", "commits", "offsets", "share_lag", "time_lag", "sizes", "settings"});
+  constexpr auto names =
+      std::to_array<std::string_view>({"metadata", "groups", "commits", "offsets", "share_lag", "time_lag",
+                                       "sizes", "settings", "declared_topics", "acls", "probe"});
   return names.at(static_cast<std::size_t>(collector));
 }
 
@@ -46,6 +51,8 @@ struct Health {
   // By API, and by API and error.
   std::map<std::string_view, std::uint64_t> requests;
   std::map<std::pair<std::string_view, std::string>, std::uint64_t> errors;
+  // Null while the probe is off.
+  std::shared_ptr<const ProbeFacts> probe;
 };
 
 }  // namespace tidemark::model

@@ -26,6 +26,7 @@ Snapshot advance(History& history, Observation observation, const Rules& rules, 
   Step step{history, observation, rules, now, {.layout = std::move(observation.layout)}};
   advance_topics(step);
   advance_groups(step);
+  advance_declared(step);
   if (rules.needs.has(Need::time_lag)) advance_time_lag(step, look_ups);
   remember_starts(step);
   return std::move(step.snapshot);

@@ -36,7 +36,7 @@ void LayoutBuilder::set_partition(std::int32_t partition_number, std::int32_t le
   if (leader >= 0) partition.leader = BrokerId{leader};
   partition.replicas = static_cast<std::uint16_t>(replicas.size());
   partition.in_sync_replicas = static_cast<std::uint16_t>(in_sync_replicas);
-  partition.leader_is_preferred = leader >= 0 && !replicas.empty() && replicas.front() == leader;
+  if (!replicas.empty()) partition.first_replica = BrokerId{replicas.front()};
   for (const std::int32_t replica : replicas) replica_holders_.insert(BrokerId{replica});
 }
 

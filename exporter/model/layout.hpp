@@ -33,8 +33,9 @@ struct Partition {
   std::optional<BrokerId> leader;
   std::uint16_t replicas = 0;
   std::uint16_t in_sync_replicas = 0;
-  bool leader_is_preferred = false;
+  BrokerId first_replica{-1};
 
+  [[nodiscard]] bool leader_is_preferred() const { return leader == first_replica; }
   std::optional<Offset>& offset(LogEdge edge) {
     if (edge == LogEdge::last_stable) return last_stable;
     return edge == LogEdge::end ? high_watermark : log_start;

@@ -21,6 +21,8 @@ enum class Need : std::uint8_t {
   time_lag_of_each_partition,
   sizes,
   settings,
+  declared_topics,
+  rights,
 };
 
 class Needs {

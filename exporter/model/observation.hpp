@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/acl.hpp"
 #include "model/membership.hpp"
 
 namespace tidemark::model {
@@ -29,6 +30,8 @@ struct Group {
   std::optional<std::vector<Commit>> commits;
   // What a share group has in place of commits.
   std::vector<ShareLag> share_lags;
+  // For a declared group. None if a listing failed.
+  std::optional<bool> is_listed;
 };
 
 struct TopicSize {
@@ -47,6 +50,8 @@ struct TopicSettings {
   std::optional<bool> tiered;
   // How long a tiered topic's records are sure to stay on the broker. None if a size may end that sooner.
   std::optional<std::chrono::milliseconds> local_retention;
+  // The values of the keys that the topic's entry has, if any. None for a key that the broker does not know.
+  std::shared_ptr<const std::map<std::string, std::optional<std::string>>> declared;
 };
 
 // One round of a collector that runs apart from the cycle.
@@ -75,6 +80,9 @@ struct Observation {
   std::chrono::system_clock::time_point commits_at_wall;
   std::shared_ptr<const Survey<TopicSize>> sizes;
   std::shared_ptr<const Survey<TopicSettings>> settings;
+  std::shared_ptr<const RightsSurvey> rights;
+  // Declared, and known not to exist.
+  std::set<std::string> missing_topics;
 };
 
 }  // namespace tidemark::model

@@ -1,4 +1,4 @@
-// What the configuration declares of groups and topics.
+// What the configuration declares of groups, topics and rights.
 #pragma once
 
 #include <functional>
@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/types.hpp"
+#include "model/acl.hpp"
 
 namespace tidemark::model {
 
@@ -18,6 +18,13 @@ struct GroupPolicy {
   std::map<std::string, std::string> labels;
 };
 
+struct DeclaredTopic {
+  std::optional<int> partitions;
+  std::optional<int> replication_factor;
+  std::map<std::string, std::string> config;
+};
+using DeclaredTopics = std::map<std::string, DeclaredTopic>;
+
 struct Policies {
   // Null for a group that no entry covers. The policy lives as long as the function.
   std::function<const GroupPolicy*(std::string_view group)> of_group = [](std::string_view) {
@@ -27,6 +34,8 @@ struct Policies {
   std::map<std::string, double> expected_rates;
   // By topic.
   std::map<std::string, Offset> marker_allowances;
+  DeclaredTopics topics;
+  std::vector<Right> rights;
 };
 
 }  // namespace tidemark::model

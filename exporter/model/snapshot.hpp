@@ -28,6 +28,8 @@ struct GroupFacts {
   std::vector<ShareLag> share_lags;
   // Its series are counted and not written.
   bool over_limit = false;
+  // For a group that is declared by name.
+  std::optional<bool> is_missing;
 };
 
 // In seconds, over the partitions whose commit and offsets are known.
@@ -53,6 +55,12 @@ struct Subscription {
   std::optional<TimeLag> time_lag;
 };
 
+struct TopicDrift {
+  std::string topic;
+  std::string setting;
+  bool differs = false;
+};
+
 struct Snapshot {
   // The `kafka_cluster` label; empty for none.
   std::string cluster;
@@ -64,6 +72,8 @@ struct Snapshot {
   std::vector<Commit> commits;
   // Beside commits, or empty if no family needs them.
   std::vector<std::optional<double>> lag_seconds;
+  std::vector<TopicDrift> topic_drift;
+  std::shared_ptr<const RightsSurvey> rights;
 
   [[nodiscard]] std::span<const Commit> commits_of(const Subscription& subscription) const {
     return std::span(commits).subspan(subscription.first_commit, subscription.commit_count);

@@ -19,6 +19,7 @@ struct Step {
 
 void advance_topics(Step& step);
 void advance_groups(Step& step);
+void advance_declared(Step& step);
 void advance_time_lag(Step& step, const LookUpService* look_ups);
 
 }  // namespace tidemark::model

@@ -22,18 +22,8 @@ rd_kafka_resp_err_t observe_requests(rd_kafka_t* client, const rd_kafka_conf_t* 
   return rd_kafka_interceptor_add_on_request_sent(client, "tidemark", count_request, observer);
 }
 
-// It repeats a lasting fault on every attempt, so its lines are for debugging only.
-void log_line(const rd_kafka_t* /*client*/, int /*level*/, const char* facility, const char* text) {
-  spdlog::debug("librdkafka {}: {}", facility, text);
-}
-
 Properties client_properties(const Options& options, Admin::Use use) {
-  Properties properties = options.properties;
-  std::string& servers = properties["bootstrap.servers"];
-  for (const model::Address& address : options.bootstrap)
-    servers += (servers.empty() ? "" : ",") + to_string(address);
-  properties.try_emplace("client.id", "tidemark");
-  properties["allow.auto.create.topics"] = "false";
+  Properties properties = options.for_client("tidemark");
   // With sparse connections, a call that waits for a dead broker spins.
   properties["enable.sparse.connections"] = "false";
   if (use == Admin::Use::groups) {
@@ -46,13 +36,52 @@ Properties client_properties(const Options& options, Admin::Use use) {
 
 }  // namespace
 
+Properties Options::for_client(const std::string& default_id) const {
+  Properties all = properties;
+  std::string& servers = all["bootstrap.servers"];
+  for (const model::Address& address : bootstrap)
+    servers += (servers.empty() ? "" : ",") + to_string(address);
+  all.try_emplace("client.id", default_id);
+  all["allow.auto.create.topics"] = "false";
+  return all;
+}
+
+void log_for_debugging(rd_kafka_conf_t* conf) {
+  rd_kafka_conf_set_log_cb(conf, [](const rd_kafka_t*, int, const char* facility, const char* text) {
+    spdlog::debug("librdkafka {}: {}", facility, text);
+  });
+}
+
+std::optional<model::Failure> explain_rejection(const Login& login, const Properties& properties) {
+  if (login.rejection() == RD_KAFKA_RESP_ERR__SSL) {
+    return model::Failure{
+        model::cause::tls,
+        "librdkafka: TLS failed; check security.protocol, ssl.ca.location and the host name"};
+  }
+  if (login.rejection() == RD_KAFKA_RESP_ERR__AUTHENTICATION) {
+    const auto mechanism = properties.find("sasl.mechanism");
+    const bool uses_scram = mechanism != properties.end() && mechanism->second.starts_with("SCRAM");
+    if (uses_scram && version_is_before(2, 6, 1)) {
+      return model::Failure{
+          model::cause::login,
+          fmt::format(
+              "librdkafka {} cannot log in to Kafka 4 with SCRAM, even with the right password; run with "
+              "librdkafka 2.6.1 or later",
+              rd_kafka_version_str())};
+    }
+    return model::Failure{model::cause::login,
+                          "librdkafka: login failed; check sasl.mechanism and its credentials"};
+  }
+  return std::nullopt;
+}
+
 Admin::Admin(Options options, Use use, model::RequestObserver on_request, std::stop_token stop)
     : options_(std::move(options)),
       on_request_(std::move(on_request)),
       stop_(std::move(stop)),
       login_(options_.security) {
   Conf conf = login_.configure(client_properties(options_, use));
-  rd_kafka_conf_set_log_cb(conf.get(), log_line);
+  log_for_debugging(conf.get());
   if (on_request_)
     rd_kafka_conf_interceptor_add_on_new(conf.get(), "tidemark", observe_requests, &on_request_);
   client_ = make_client(use == Use::groups ? RD_KAFKA_CONSUMER : RD_KAFKA_PRODUCER, std::move(conf));
@@ -118,22 +147,7 @@ std::vector<model::Result<Event>> Admin::run(const std::vector<AdminCall>& calls
 
 model::Failure Admin::explain(rd_kafka_resp_err_t error, std::optional<model::BrokerId> broker) {
   rd_kafka_poll(handle(), 0);
-  if (login_.rejection() == RD_KAFKA_RESP_ERR__SSL) {
-    return {model::cause::tls,
-            "librdkafka: TLS failed; check security.protocol, ssl.ca.location and the host name"};
-  }
-  if (login_.rejection() == RD_KAFKA_RESP_ERR__AUTHENTICATION) {
-    const auto mechanism = options_.properties.find("sasl.mechanism");
-    const bool uses_scram = mechanism != options_.properties.end() && mechanism->second.starts_with("SCRAM");
-    if (uses_scram && version_is_before(2, 6, 1)) {
-      return {model::cause::login,
-              fmt::format(
-                  "librdkafka {} cannot log in to Kafka 4 with SCRAM, even with the right password; run with "
-                  "librdkafka 2.6.1 or later",
-                  rd_kafka_version_str())};
-    }
-    return {model::cause::login, "librdkafka: login failed; check sasl.mechanism and its credentials"};
-  }
+  if (auto rejection = explain_rejection(login_, options_.properties)) return std::move(*rejection);
   const std::string whom = broker ? fmt::format("broker {}", number(*broker)) : "the cluster";
   if (error == RD_KAFKA_RESP_ERR__TIMED_OUT || error == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE ||
       error == RD_KAFKA_RESP_ERR__TRANSPORT) {

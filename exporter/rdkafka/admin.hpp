@@ -17,7 +17,16 @@ struct Options {
   Properties properties;
   model::Duration timeout = std::chrono::seconds(10);
   auth::Security security;
+
+  // The properties of a client of this cluster, which creates no topic unasked.
+  [[nodiscard]] Properties for_client(const std::string& default_id) const;
 };
+
+// librdkafka repeats a lasting fault on every attempt, so its lines are for debugging only.
+void log_for_debugging(rd_kafka_conf_t* conf);
+
+// None unless TLS or the login has failed.
+std::optional<model::Failure> explain_rejection(const Login& login, const Properties& properties);
 
 struct AdminCall {
   // Bypasses librdkafka's choice, which can be a stale coordinator or a hung broker.

@@ -43,9 +43,12 @@ void Login::begin_round() try {
   spdlog::debug("{}", error.what());
 }
 
+void Login::note(rd_kafka_resp_err_t error) {
+  if (error == RD_KAFKA_RESP_ERR__AUTHENTICATION || error == RD_KAFKA_RESP_ERR__SSL) rejection_ = error;
+}
+
 void Login::note_error(rd_kafka_t* /*client*/, int error, const char* /*reason*/, void* self) {
-  if (error == RD_KAFKA_RESP_ERR__AUTHENTICATION || error == RD_KAFKA_RESP_ERR__SSL)
-    static_cast<Login*>(self)->rejection_ = static_cast<rd_kafka_resp_err_t>(error);
+  static_cast<Login*>(self)->note(static_cast<rd_kafka_resp_err_t>(error));
 }
 
 void Login::give_token(rd_kafka_t* client, const char* /*settings*/, void* self) try {

@@ -20,6 +20,8 @@ class Login {
   void begin_round();
   // The latest failure of TLS or of a login, as of the last rd_kafka_poll.
   [[nodiscard]] rd_kafka_resp_err_t rejection() const { return rejection_; }
+  // For a client that takes its errors as events.
+  void note(rd_kafka_resp_err_t error);
 
  private:
   [[nodiscard]] bool uses(std::string_view mechanism) const {

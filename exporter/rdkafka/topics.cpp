@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <stdexcept>
 
 #include "model/text.hpp"
 
@@ -41,16 +40,29 @@ std::optional<std::chrono::milliseconds> time_limit(std::string_view text) {
   return number ? std::optional(std::chrono::milliseconds(*number)) : std::nullopt;
 }
 
-model::TopicSettings settings_of(const rd_kafka_ConfigResource_t* resource) {
+const Properties& declared_config(const model::DeclaredTopics& declared, const std::string& topic) {
+  static const Properties none;
+  const auto found = declared.find(topic);
+  return found != declared.end() ? found->second.config : none;
+}
+
+model::TopicSettings settings_of(const rd_kafka_ConfigResource_t* resource, const Properties& declared) {
   std::map<std::string_view, std::string_view> told;
+  std::map<std::string, std::optional<std::string>> values;
+  for (const auto& [key, value] : declared) values[key];
   std::size_t count = 0;
   const rd_kafka_ConfigEntry_t** entries = rd_kafka_ConfigResource_configs(resource, &count);
   for (const rd_kafka_ConfigEntry_t* entry : std::span(entries, count)) {
-    if (const char* value = rd_kafka_ConfigEntry_value(entry)) told[rd_kafka_ConfigEntry_name(entry)] = value;
+    const char* key = rd_kafka_ConfigEntry_name(entry);
+    const char* value = rd_kafka_ConfigEntry_value(entry);
+    if (value != nullptr) told[key] = value;
+    // A value that the broker hides cannot be compared.
+    if (!values.empty() && values.erase(key) > 0 && value != nullptr) values[key] = value;
   }
   model::TopicSettings settings{.retention = time_limit(told["retention.ms"]),
                                 .retention_bytes = limit(told["retention.bytes"]),
                                 .min_insync_replicas = limit(told["min.insync.replicas"])};
+  if (!declared.empty()) settings.declared = std::make_shared<const decltype(values)>(std::move(values));
   if (const auto policy = told.find("cleanup.policy"); policy != told.end()) {
     settings.compacted = policy->second.find("compact") != std::string_view::npos;
     settings.deletes = policy->second.find("delete") != std::string_view::npos;
@@ -66,15 +78,18 @@ model::TopicSettings settings_of(const rd_kafka_ConfigResource_t* resource) {
   return settings;
 }
 
-AdminCall describe_configs(std::span<const model::Topic> topics, model::BrokerId broker) {
-  return {broker,
-          [topics](rd_kafka_t* client, const rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* queue) {
+AdminCall describe_configs(std::span<const model::Topic> topics, const model::DeclaredTopics& declared,
+                           model::BrokerId broker) {
+  return {broker, [topics, &declared](rd_kafka_t* client, const rd_kafka_AdminOptions_t* options,
+                                      rd_kafka_queue_t* queue) {
             std::vector<rd_kafka_ConfigResource_t*> resources;
             for (const model::Topic& topic : topics) {
               resources.push_back(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic.name.c_str()));
               // Naming the keys makes the reply far smaller.
               for (const char* key : setting_names)
                 rd_kafka_ConfigResource_set_config(resources.back(), key, "");
+              for (const auto& [key, value] : declared_config(declared, topic.name))
+                rd_kafka_ConfigResource_set_config(resources.back(), key.c_str(), "");
             }
             rd_kafka_DescribeConfigs(client, resources.data(), resources.size(), options, queue);
             rd_kafka_ConfigResource_destroy_array(resources.data(), resources.size());
@@ -134,11 +149,13 @@ rd_kafka_resp_err_t read_offsets(const Admin& admin, model::Layout& layout,
 }
 
 model::Survey<model::TopicSettings> read_settings(Admin& admin, const model::Layout& layout,
+                                                  const model::DeclaredTopics& declared,
                                                   model::BrokerId broker, model::Faults& faults) {
   constexpr model::ApiKey api = model::ApiKey::describe_configs;
   std::vector<AdminCall> calls;
   for (std::size_t first = 0; first < layout.topics.size(); first += topics_per_call) {
-    calls.push_back(describe_configs(batch(std::span(layout.topics), first, topics_per_call), broker));
+    calls.push_back(
+        describe_configs(batch(std::span(layout.topics), first, topics_per_call), declared, broker));
   }
   model::Survey<model::TopicSettings> survey{.at = model::Clock::now()};
   for (const auto& result : admin.run(calls)) {
@@ -155,42 +172,12 @@ model::Survey<model::TopicSettings> read_settings(Admin& admin, const model::Lay
       if (const auto error = rd_kafka_ConfigResource_error(resource); error != RD_KAFKA_RESP_ERR_NO_ERROR) {
         admin.add_error(faults, api, error, model::named("settings of topic", topic->name));
       } else {
-        survey.topics[topic->name] = {topic->id, settings_of(resource)};
+        survey.topics[topic->name] = {topic->id,
+                                      settings_of(resource, declared_config(declared, topic->name))};
       }
     }
   }
   return survey;
-}
-
-void create_topics(Admin& admin, std::span<const NewTopic> topics) {
-  const auto start = [topics](rd_kafka_t* client, const rd_kafka_AdminOptions_t* options,
-                              rd_kafka_queue_t* queue) {
-    std::vector<rd_kafka_NewTopic_t*> requests;
-    for (const NewTopic& topic : topics) {
-      requests.push_back(
-          rd_kafka_NewTopic_new(topic.name.c_str(), topic.partitions, topic.replication_factor, nullptr, 0));
-      for (const auto& [key, value] : topic.settings) {
-        rd_kafka_NewTopic_set_config(requests.back(), key.c_str(), value.c_str());
-      }
-    }
-    rd_kafka_CreateTopics(client, requests.data(), requests.size(), options, queue);
-    rd_kafka_NewTopic_destroy_array(requests.data(), requests.size());
-  };
-  const auto results = admin.run({{std::nullopt, start}});
-  if (!results.front()) throw std::runtime_error(results.front().failure().message);
-  rd_kafka_event_t* event = results.front()->get();
-  if (rd_kafka_event_error(event) != RD_KAFKA_RESP_ERR_NO_ERROR)
-    throw std::runtime_error(rd_kafka_event_error_string(event));
-
-  std::size_t count = 0;
-  const rd_kafka_topic_result_t** outcomes = rd_kafka_CreateTopics_result_topics(event, &count);
-  for (const rd_kafka_topic_result_t* outcome : std::span(outcomes, count)) {
-    const rd_kafka_resp_err_t error = rd_kafka_topic_result_error(outcome);
-    if (error == RD_KAFKA_RESP_ERR_NO_ERROR || error == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) continue;
-    throw std::runtime_error(fmt::format("cannot create {}: {}",
-                                         model::named("topic", rd_kafka_topic_result_name(outcome)),
-                                         rd_kafka_err2str(error)));
-  }
 }
 
 }  // namespace tidemark::rdkafka

@@ -1,9 +1,10 @@
-// Admin calls about topics: their layout, offsets and settings, and creating them.
+// Admin calls about topics: their layout, offsets and settings.
 #pragma once
 
 #include <span>
 
 #include "model/observation.hpp"
+#include "model/policy.hpp"
 #include "rdkafka/admin.hpp"
 
 namespace tidemark::rdkafka {
@@ -14,17 +15,9 @@ model::Result<model::Layout> read_layout(Admin& admin, const model::NameFilter& 
 rd_kafka_resp_err_t read_offsets(const Admin& admin, model::Layout& layout,
                                  std::span<const model::Index> partitions, model::LogEdge edge);
 
+// Those that the exporter's families need, and those that `declared` has.
 model::Survey<model::TopicSettings> read_settings(Admin& admin, const model::Layout& layout,
+                                                  const model::DeclaredTopics& declared,
                                                   model::BrokerId broker, model::Faults& faults);
-
-struct NewTopic {
-  std::string name;
-  int partitions = 1;
-  int replication_factor = 1;
-  Properties settings;
-};
-
-// A topic that exists is left as it is. Throws std::runtime_error.
-void create_topics(Admin& admin, std::span<const NewTopic> topics);
 
 }  // namespace tidemark::rdkafka

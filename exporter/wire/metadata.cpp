@@ -25,8 +25,9 @@ Request request_for(Writer& topics) {
   return fixed_request(model::ApiKey::metadata, {10, 10}, topics.end());
 }
 
-// Reads up to the topics, and returns the cluster's id.
-std::string read_cluster(Reader& in, model::LayoutBuilder& layout) {
+NamedTopics read_reply(const Reply& reply, const model::NameFilter& keep_topic) {
+  Reader in = reply.body();
+  model::LayoutBuilder layout;
   in.int32();  // throttle time
   in.structs([&] {
     layout.add_broker(
@@ -35,34 +36,13 @@ std::string read_cluster(Reader& in, model::LayoutBuilder& layout) {
   });
   std::string cluster_id(in.string());
   in.int32();  // controller
-  return cluster_id;
-}
 
-}  // namespace
-
-Request metadata_request() { return request_for(Writer().null()); }
-
-Request metadata_request(std::string_view topic) {
-  const std::string no_id(sizeof(model::TopicId), '\0');
-  return request_for(Writer().array(1).raw(no_id).string(topic).end());
-}
-
-model::ErrorCode read_topic_error(const Reply& reply) {
-  Reader in = reply.body();
-  model::LayoutBuilder unused;
-  read_cluster(in, unused);
-  if (in.array() != 1) throw Malformed("it is not about the one topic that was named");
-  return in.error();
-}
-
-model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_topic) {
-  Reader in = reply.body();
-  model::LayoutBuilder layout;
-  std::string cluster_id = read_cluster(in, layout);
+  NamedTopics told;
   std::vector<std::int32_t> replicas;
   in.structs([&] {
-    in.error();  // a topic in error has no partitions
+    const model::ErrorCode error = in.error();  // a topic in error has no partitions
     std::string name(in.string());
+    if (error != model::ErrorCode::none) told.errors[name] = error;
     const model::TopicId id = in.uuid();
     in.boolean();  // internal
     const std::uint32_t partition_count = in.array(least_partition_bytes);
@@ -70,7 +50,28 @@ model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_to
     for (std::uint32_t i = 0; i < partition_count; ++i) read_partition(in, layout, replicas);
     in.int32();  // authorized operations
   });
-  return std::move(layout).finish(std::move(cluster_id), keep_topic);
+  told.layout = std::move(layout).finish(std::move(cluster_id), keep_topic);
+  return told;
+}
+
+}  // namespace
+
+Request metadata_request() { return request_for(Writer().null()); }
+
+model::Layout read_metadata(const Reply& reply, const model::NameFilter& keep_topic) {
+  return read_reply(reply, keep_topic).layout;
+}
+
+Request metadata_request(const std::vector<std::string>& topics) {
+  const std::string no_id(sizeof(model::TopicId), '\0');
+  Writer out;
+  out.array(topics.size());
+  for (const std::string& topic : topics) out.raw(no_id).string(topic).end();
+  return request_for(out);
+}
+
+NamedTopics read_named_topics(const Reply& reply) {
+  return read_reply(reply, [](std::string_view) { return true; });
 }
 
 }  // namespace tidemark::wire

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "support/detour.hpp"
+#include "support/outage.hpp"
 #include "support/scene.hpp"
 
 namespace tidemark::test {
@@ -136,17 +137,6 @@ TEST(Faults, AMalformedReplyLosesOnlyItsFamilies) {
       Optional(Gt(0)));
 }
 
-class Suspension {
- public:
-  explicit Suspension(Process& process) : process_(process) { process_.signal(SIGSTOP); }
-  ~Suspension() { process_.signal(SIGCONT); }
-  Suspension(const Suspension&) = delete;
-  Suspension& operator=(const Suspension&) = delete;
-
- private:
-  Process& process_;
-};
-
 void expect_a_hung_broker_to_be_skipped(const std::string& source) {
   const std::string topic = create_topic(3);
   Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "--collect.timeout=2s",
@@ -175,20 +165,6 @@ TEST(Faults, AHungBrokerIsSkippedUntilItAnswers) { expect_a_hung_broker_to_be_sk
 TEST(Faults, AHungBrokerIsSkippedByTheLibrdkafkaSourceToo) {
   expect_a_hung_broker_to_be_skipped("librdkafka");
 }
-
-class Outage {
- public:
-  explicit Outage(int broker) : broker_(broker) {
-    kafka().broker(broker).signal(SIGTERM);
-    kafka().broker(broker).wait();
-  }
-  ~Outage() { kafka().restart(broker_); }
-  Outage(const Outage&) = delete;
-  Outage& operator=(const Outage&) = delete;
-
- private:
-  int broker_;
-};
 
 TEST(Faults, AStoppedBrokerLeavesPartitionsOfflineOrUnderTheirMinimumIsr) {
   const std::string single = create_topic(3, 1, {{"min.insync.replicas", "2"}});

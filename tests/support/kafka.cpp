@@ -29,7 +29,8 @@ Kafka::Kafka()
   }
   Arguments users;
   for (const char* credential :
-       {"SCRAM-SHA-512=[name=monitor", "SCRAM-SHA-256=[name=monitor", "SCRAM-SHA-512=[name=limited"}) {
+       {"SCRAM-SHA-512=[name=monitor", "SCRAM-SHA-256=[name=monitor", "SCRAM-SHA-512=[name=limited",
+        "SCRAM-SHA-512=[name=todo-app-producer", "SCRAM-SHA-512=[name=todo-app-consumer"}) {
     users = users + Arguments{"--add-scram", fmt::format("{},password={}]", credential, password)};
   }
   for (int broker = 1; broker <= broker_count; ++broker) {

@@ -22,7 +22,8 @@ enum class Listener : std::uint8_t {
 };
 
 // The users' passwords. `monitor` has Describe on topics, groups and the cluster, and DescribeConfigs on
-// topics. `limited` has Describe on topics, and on groups whose names start with "permitted".
+// topics. `limited` has Describe on topics, and on groups whose names start with "permitted". The reference
+// workload's two users have no rights, and exist only without ZooKeeper.
 inline constexpr const char* password = "s3cret-of-the-tests";
 
 class Kafka {

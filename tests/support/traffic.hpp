@@ -4,6 +4,7 @@
 #include <map>
 #include <thread>
 
+#include "rdkafka/creating.hpp"
 #include "rdkafka/topics.hpp"
 
 namespace tidemark::test {

@@ -57,6 +57,19 @@ TEST_F(LedgerTest, AddsInstancesAndIgnoresRepeatedAndLateReports) {
   EXPECT_EQ(counter(Measure::failed).per_second, 0);
 }
 
+TEST_F(LedgerTest, AClientsOwnMeanIsWeighedByItsRateAndStandsForOneWindow) {
+  for (const auto& [instance, mean] : {std::pair{"a", OwnMean{0.010, 3}}, {"b", OwnMean{0.002, 1}}}) {
+    Report report = from_plugin(instance, 10s, 1);
+    report.latency = mean;
+    report.closed = true;
+    add(report);
+  }
+  const model::RoundTrips trips =
+      ledger.totals(now + 59s).own_means.at({Measure::requests, {"", "shop", "writer"}});
+  EXPECT_DOUBLE_EQ(trips.seconds / trips.count, 0.008);
+  EXPECT_THAT(ledger.totals(now + 61s).own_means, testing::IsEmpty());
+}
+
 TEST_F(LedgerTest, TheRateIsSteadyBetweenReports) {
   for (int second = 1; second <= 200; ++second) {
     now += 1s;

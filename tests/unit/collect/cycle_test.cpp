@@ -43,6 +43,10 @@ class ScriptedSource final : public Source {
   }
   void read_share_lags(const model::Layout& /*layout*/, std::span<Group> /*groups*/,
                        Faults& /*faults*/) override {}
+  std::set<std::string> find_missing(const std::vector<std::string>& /*topics*/,
+                                     Faults& /*faults*/) override {
+    return {};
+  }
   bool may_have_transactions(const model::Layout& /*layout*/, Faults& /*faults*/) override { return true; }
   [[nodiscard]] bool is_up(BrokerId /*broker*/) const override { return up_; }
 

@@ -35,7 +35,8 @@ TEST(Catalogue, IsWhatTheReferenceLists) {
     const auto is_of_type = [&](Type type) {
       return line.find(fmt::format("` | {} | ", name(type))) != std::string::npos;
     };
-    if (is_of_type(Type::gauge) || is_of_type(Type::counter) || is_of_type(Type::summary))
+    if (is_of_type(Type::gauge) || is_of_type(Type::counter) || is_of_type(Type::summary) ||
+        is_of_type(Type::histogram))
       rows.push_back(line);
   }
   EXPECT_THAT(rows, testing::UnorderedElementsAreArray(expected));
@@ -45,7 +46,7 @@ TEST(Catalogue, TheReferenceListsEveryApiAndCollector) {
   const std::string page = reference();
   for (std::int16_t key = 0; key < 128; ++key)
     EXPECT_THAT(page, testing::HasSubstr(fmt::format("`{}`", name(model::ApiKey{key}))));
-  for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(model::Collector::settings); ++i) {
+  for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(model::Collector::probe); ++i) {
     EXPECT_THAT(page, testing::HasSubstr(fmt::format("`{}`", name(model::Collector{i}))));
   }
 }

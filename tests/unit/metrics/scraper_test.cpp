@@ -22,7 +22,9 @@ constexpr model::Instant start{1h};
 
 model::Policies policies() {
   static const model::GroupPolicy billing{5000, 1500ms, true, {{"team", "pay\"ments"}}};
-  return {[](std::string_view group) { return group == "billing" ? &billing : nullptr; }, {{"orders", 2.5}}};
+  return {.of_group = [](std::string_view group) { return group == "billing" ? &billing : nullptr; },
+          .expected_rates = {{"orders", 2.5}},
+          .topics = {{"orders", {.partitions = 3, .replication_factor = 3}}}};
 }
 
 // Only partition 0 has a commit. Partition 2 has no leader if it has no end.
@@ -39,6 +41,9 @@ std::shared_ptr<const model::Snapshot> snapshot_of(const std::string& cluster,
     advance(history, test::orders(start + elapsed, {100, 0, third_end}, {{0, 40}}), rules, start);
   model::Observation observation = test::orders(start + 10s, {150, 7, third_end}, {{0, 45}});
   for (model::Partition& partition : observation.layout.partitions) partition.last_stable = 140;
+  observation.groups.front().declared = max_group_partitions > 2;
+  observation.rights = std::make_shared<model::RightsSurvey>(model::RightsSurvey{
+      start, {{{"User:shop", model::Operation::write, model::ResourceType::topic, true, "ord"}, false}}});
   observation.groups.push_back({.name = "mail",
                                 .type = model::GroupType::share,
                                 .coordinator = model::BrokerId{1},
@@ -66,6 +71,8 @@ LiveFacts live_facts() {
        17,
        {{"Metadata", 2}},
        {{{"OffsetFetch", "NOT_COORDINATOR"}, 1}}}};
+  facts.clusters[0].probe = std::make_shared<model::ProbeFacts>(
+      model::ProbeFacts{{{model::BrokerId{1}, {{3, 1, 0, 0}, {0, 2, 0, 1}, 0.015625}}}});
   facts.clients_cluster = "production";
   facts.clients = {.counters = {{{Measure::sent, client, "", "orders"}, {600, 60, 1}},
                                 {{Measure::failed, client, "", "orders"}, {30, 30, 0.5}},
@@ -117,6 +124,17 @@ TEST(Scraper, AMeanWithoutSamplesHasNoSeries) {
   for (auto& [key, counter] : idle.clients.counters) counter.recent = 0;
   EXPECT_EQ(scrape({}, idle).value("kafka_producer_request_latency_avg"), std::nullopt);
   EXPECT_EQ(scrape({}, idle).value("kafka_producer_request_duration_seconds_count"), 40);
+}
+
+TEST(Scraper, WeighsAClientsOwnMeanWithTheOtherInstancesRoundTrips) {
+  LiveFacts mixed = live_facts();
+  mixed.clients.own_means[{Measure::requests, {"reported", "shop", "writer"}}] = {12, 0.3};
+  mixed.clients.own_means[{Measure::commits, {"reported", "shop", "java"}, "mail"}] = {2, 0.5};
+  const test::Scrape means = scrape({}, mixed);
+  EXPECT_EQ(means.value("kafka_producer_request_latency_avg"), 50);
+  EXPECT_EQ(means.value("kafka_consumer_commit_latency_avg", {{"consumergroup", "mail"}}), 250);
+  EXPECT_EQ(means.value("kafka_consumer_commit_duration_seconds_count", {{"client_id", "java"}}),
+            std::nullopt);
 }
 
 TEST(Scraper, WithoutAClusterTheClientsGroupsHaveTheSameDeclarations) {

@@ -87,9 +87,9 @@ TEST(Metadata, IsSortedAndNamesTheBrokerThatIsDown) {
   EXPECT_EQ(layout.topics[0].name, "a");
   const auto partitions = layout.partitions_of(layout.topics[1]);
   EXPECT_EQ(partitions[0].leader, BrokerId{1});
-  EXPECT_TRUE(partitions[0].leader_is_preferred);
+  EXPECT_TRUE(partitions[0].leader_is_preferred());
   EXPECT_EQ(partitions[1].leader, std::nullopt);
-  EXPECT_FALSE(partitions[1].leader_is_preferred);
+  EXPECT_FALSE(partitions[1].leader_is_preferred());
   EXPECT_EQ(layout.missing_brokers, std::vector{BrokerId{2}});
 }
 
