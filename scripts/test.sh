@@ -4,6 +4,8 @@ set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 # shellcheck source=scripts/deploy-tools.sh
 source "$(dirname "$0")/deploy-tools.sh"
+# shellcheck source=scripts/hosts.sh
+source "$(dirname "$0")/hosts.sh"
 
 passed=0
 
@@ -17,12 +19,14 @@ test_unit() { run_gtest unit "$@"; }
 
 test_e2e() {
   fetch_kafka
+  fetch_old_kafkas
   fetch prometheus download_prometheus
   install_alertmanager_templates
   fetch librdkafka download_librdkafka
   install_packages libss2 libverto1 libverto-libev1
   fetch kerberos download_kerberos
   fetch python download_python
+  fetch_hosts
   run_gtest e2e "$@"
 }
 
@@ -45,7 +49,7 @@ test_old-kafka() {
 test_alerts() {
   fetch prometheus download_prometheus
   local promtool=$tools/prometheus/usr/bin/promtool
-  "$promtool" check rules --lint-fatal "$root"/alerts/*.rules.yml
+  "$promtool" check rules --lint-fatal "$root"/alerts/{,optional/}*.rules.yml
   printf '%s\0' "$root"/tests/alerts/*.test.yml | xargs -0 -P "$(nproc)" -n 1 "$promtool" test rules
   passed=$((passed + $(cat "$root"/tests/alerts/*.test.yml | grep -c '^  - name: ')))
   "$tools/prometheus/usr/bin/amtool" check-config "$root/alerts/alertmanager.yml"
