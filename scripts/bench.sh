@@ -44,12 +44,15 @@ bench_plugin() {
 
 case ${1:-} in
 "")
+  "$root/scripts/bench-large.sh" large
+  "$root/scripts/bench-large.sh" growth
   bench_time_lag
   bench_cost
   bench_plugin
   ;;
 cost) bench_cost ;;
+large | growth) exec "$root/scripts/bench-large.sh" "$@" ;;
 plugin) bench_plugin ;;
 time-lag) bench_time_lag ;;
-*) fail "the benchmarks are time-lag, cost and plugin" ;;
+*) fail "the benchmarks are large, growth, time-lag, cost and plugin" ;;
 esac
