@@ -12,7 +12,7 @@ tidemark_folder(broker USES wire auth PRIVATE Boost::headers OpenSSL::SSL Thread
 tidemark_folder(rdkafka USES model auth PUBLIC PkgConfig::rdkafka PRIVATE PkgConfig::re2 spdlog::spdlog)
 tidemark_folder(collect USES broker rdkafka PRIVATE PkgConfig::re2 spdlog::spdlog)
 tidemark_folder(clients USES model PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
-tidemark_folder(metrics USES model PRIVATE PkgConfig::prometheus ZLIB::ZLIB)
+tidemark_folder(metrics USES model PRIVATE PkgConfig::isal PkgConfig::prometheus ZLIB::ZLIB)
 tidemark_folder(http USES auth PRIVATE Boost::headers OpenSSL::SSL Threads::Threads)
 tidemark_folder(config USES collect clients metrics PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::re2
                                                             PkgConfig::toml PkgConfig::yaml)

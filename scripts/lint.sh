@@ -42,6 +42,8 @@ step "gofmt and go vet"
 [[ -z $(go_tool gofmt -l .) ]] || fail "examples/clients/go is not formatted; run ./dev lint --fix"
 go_tool go vet .
 [[ ${1:-} != --quick ]] || exit 0
+# The build's own commands are for whole folders.
+quietly cmake -S "$root" -B "$build/lint" -G Ninja -DTIDEMARK_TESTS=ON -DTIDEMARK_WERROR=ON -DCMAKE_UNITY_BUILD=OFF
 step "clang-tidy, on ${#sources[@]} files"
-printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-22 -p "$build" --quiet 2>&1 |
+printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-22 -p "$build/lint" --quiet 2>&1 |
   sed -u '/ warnings\? generated\.$/d'

@@ -5,6 +5,7 @@
 #include "app/logging.hpp"
 #include "collect/named_topics.hpp"
 #include "model/drift.hpp"
+#include "model/text.hpp"
 #include "rdkafka/creating.hpp"
 #include "rdkafka/topics.hpp"
 
@@ -14,6 +15,11 @@ namespace {
 void print_line(std::string_view verdict, std::string_view topic, std::string_view detail = "") {
   fmt::print("{}\n",
              printable(fmt::format("{:<8} {}{}{}", verdict, topic, detail.empty() ? "" : ": ", detail)));
+}
+
+void complain(std::string_view message) {
+  std::ignore = std::fflush(stdout);
+  fmt::print(stderr, "tidemark: {}\n", printable(message));
 }
 
 std::set<std::string> messages_of(const model::Faults& faults) {
@@ -70,9 +76,7 @@ bool create(rdkafka::Admin& admin, const std::vector<rdkafka::NewTopic>& topics)
   return has_succeeded;
 }
 
-}  // namespace
-
-bool apply_topics(const collect::Options& cluster, bool may_create) {
+bool apply_to(const collect::Options& cluster, bool may_create) {
   const auto& declared_topics = cluster.policies.topics;
   std::vector<std::string> names;
   names.reserve(declared_topics.size());
@@ -108,10 +112,25 @@ bool apply_topics(const collect::Options& cluster, bool may_create) {
   if (!missing.empty() && !may_create)
     fmt::print("Nothing was changed. Add --yes to create {} topic{}.\n", missing.size(),
                missing.size() == 1 ? "" : "s");
-  std::ignore = std::fflush(stdout);
-  for (const std::string& message : messages_of(faults))
-    fmt::print(stderr, "tidemark: {}\n", printable(message));
+  for (const std::string& message : messages_of(faults)) complain(message);
   return (missing.empty() || !may_create || create(admin, missing)) && faults.empty();
+}
+
+}  // namespace
+
+bool apply_topics(std::span<const collect::Options> clusters, bool may_create) {
+  bool has_succeeded = true;
+  for (const collect::Options& cluster : clusters) {
+    if (cluster.policies.topics.empty()) continue;
+    if (!cluster.entry.empty()) fmt::print("On {}:\n", printable(model::named("cluster", cluster.entry)));
+    try {
+      has_succeeded &= apply_to(cluster, may_create);
+    } catch (const std::runtime_error& error) {
+      complain(error.what());
+      has_succeeded = false;
+    }
+  }
+  return has_succeeded;
 }
 
 }  // namespace tidemark::app

@@ -42,7 +42,7 @@ Daemon::Daemon(const config::CommandLine& command_line, const config::Inputs& in
     spdlog::info("taking clients' reports on {}", listen("clients.listen_address", std::move(site)));
   }
   spdlog::info("serving metrics on {}{}", web_address, config.web.tls ? " with TLS" : "");
-  if (!config.cluster.bootstrap.empty()) clusters_.emplace_back(config.cluster);
+  clusters_.reconfigure(config);
   server_.start();
 }
 
@@ -58,7 +58,7 @@ void Daemon::reconfigure(config::Config config) {
   gate_.reconfigure(next->web);
   config_.set(next);
   if (client_side_) client_side_->reconfigure(*next);
-  for (collect::Cluster& cluster : clusters_) cluster.reconfigure(next->cluster);
+  clusters_.reconfigure(*next);
 }
 
 void Daemon::reload(const http::Respond& respond) {
@@ -120,20 +120,8 @@ http::Response Daemon::scrape(bool gzip) {
                           .librdkafka_version = rd_kafka_version_str(),
                           .config_loaded = reloader_->has_succeeded(),
                           .process = process_usage(started_at_)};
-  metrics::Snapshots snapshots;
-  for (const collect::Cluster& cluster : clusters_) {
-    if (auto snapshot = cluster.snapshot()) snapshots.push_back(std::move(snapshot));
-    live.clusters.push_back(cluster.health());
-  }
   if (client_side_) live.clients = client_side_->totals();
-  for (const model::Health& health : live.clusters) {
-    if (!health.probe) continue;
-    model::Totals own = health.probe->clients;
-    live.clients.counters.merge(own.counters);
-    live.clients.queued.merge(own.queued);
-    live.clients.instances.merge(own.instances);
-  }
-  live.clients_cluster = live.clusters.size() == 1 ? live.clusters.front().cluster : config->cluster.name;
+  const metrics::Snapshots snapshots = clusters_.read(*config, live);
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .gzipped = gzip,
           .body = scraper_.scrape(live, snapshots, gzip)};

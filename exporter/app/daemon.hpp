@@ -1,12 +1,10 @@
 // Wires the clusters, the client side and the listeners together. It runs for as long as it exists.
 #pragma once
 
-#include <list>
-
 #include "app/client_side.hpp"
+#include "app/clusters.hpp"
 #include "app/gate.hpp"
 #include "app/reloader.hpp"
-#include "collect/cluster.hpp"
 #include "metrics/scraper.hpp"
 
 namespace tidemark::app {
@@ -32,7 +30,7 @@ class Daemon {
   collect::Latest<config::Config> config_;
   // Before the workers, whose last responses go through it.
   http::Server server_;
-  std::list<collect::Cluster> clusters_;
+  Clusters clusters_;
   std::unique_ptr<ClientSide> client_side_;
   // The renderer's, for the configuration that it last saw.
   std::shared_ptr<const config::Config> scraped_config_;

@@ -60,14 +60,17 @@ void serve(const config::CommandLine& command_line) {
 
 bool apply_topics(const config::CommandLine& command_line) {
   const config::Config config = config::load(command_line);
-  if (config.cluster.policies.topics.empty())
+  const auto declares_topics = [](const collect::Options& cluster) {
+    return !cluster.policies.topics.empty();
+  };
+  if (config.clusters.empty()) throw config::Error("topics apply needs a kafka.server");
+  if (std::ranges::none_of(config.clusters, declares_topics))
     throw config::Error("no topic is declared; give a --config.file with [[topics]] entries");
-  if (config.cluster.bootstrap.empty()) throw config::Error("topics apply needs a kafka.server");
   auth::enter(config.kerberos);
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   app::start_logging(config.log);
   for (const std::string& notice : config.notices) spdlog::warn("{}", notice);
-  return app::apply_topics(config.cluster, command_line.is_confirmed);
+  return app::apply_topics(config.clusters, command_line.is_confirmed);
 }
 
 // Returns whether it succeeded.

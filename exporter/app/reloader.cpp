@@ -15,6 +15,15 @@ std::string digest_of(const std::filesystem::path& path) try {
   return "";
 }
 
+// The token in hand may outlast an outage of its source.
+void keep_tokens(const config::Config& running, config::Config& next) {
+  for (collect::Options& cluster : next.clusters) {
+    const auto old = std::ranges::find(running.clusters, cluster.entry, &collect::Options::entry);
+    if (old != running.clusters.end() && old->properties == cluster.properties && old->login == cluster.login)
+      cluster.security.sasl = old->security.sasl;
+  }
+}
+
 }  // namespace
 
 Reloader::Reloader(config::CommandLine command_line, config::Inputs inputs, config::Config config,
@@ -65,9 +74,7 @@ std::string Reloader::reload(const std::function<config::Inputs()>& gather, std:
   for (const std::string& notice : next.notices) {
     if (std::ranges::count(running_.notices, notice) == 0) spdlog::warn("{}", notice);
   }
-  // The token in hand may outlast an outage of its source.
-  if (next.cluster.properties == running_.cluster.properties && next.login == running_.login)
-    next.cluster.security.sasl = running_.cluster.security.sasl;
+  keep_tokens(running_, next);
   inputs_ = std::move(inputs);
   running_ = next;
   // A file that changed while it was read is then read again.

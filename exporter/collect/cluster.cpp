@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <random>
+#include <utility>
 
 #include "collect/cycle.hpp"
 #include "collect/look_ups.hpp"
@@ -39,13 +40,15 @@ class Cluster::Run {
         monitor_(cluster.monitor_),
         options_(std::move(options)),
         surveyor_(options_, monitor_) {
-    monitor_.begin_run(stop_.get_token());
+    monitor_.begin_run(stop_.get_token(), options_.entry);
     monitor_.update([&](model::Health& health) {
       health.cluster = options_.name.value_or(cluster_.history_.cluster_id);
-      if (!options_.probe.enabled) health.probe.reset();
+      health.shard = options_.shard;
+      health.interval = interval();
+      if (!options_.probes()) health.probe.reset();
     });
     if (!options_.needs.has(model::Need::time_lag)) monitor_.forget(model::Collector::time_lag);
-    if (options_.probe.enabled) {
+    if (options_.probes()) {
       prober_.emplace(options_, monitor_, cluster_.probe_history_);
     } else {
       monitor_.forget(model::Collector::probe);
@@ -69,7 +72,7 @@ class Cluster::Run {
             : make_librdkafka_source(pool, options_, monitor_.request_observer(), stop_.get_token());
     LookUps look_ups(pool);
     while (!stop_.stop_requested()) {
-      const model::Instant next_cycle = Clock::now() + jittered(options_.interval);
+      const model::Instant start = Clock::now();
       std::optional<model::Observation> observation = observe(*source, options_, monitor_);
       if (stop_.stop_requested()) break;
       if (observation) {
@@ -82,23 +85,37 @@ class Cluster::Run {
         if (options_.needs.has(model::Need::time_lag)) monitor_.skip(model::Collector::time_lag);
       }
       // A cluster that is slow to answer still gets a rest.
-      pool.wait_until(std::max(next_cycle, Clock::now() + options_.interval / 4));
+      pool.wait_until(std::max(start + jittered(interval()), Clock::now() + interval() / 4));
     }
+  }
+
+  [[nodiscard]] model::Duration interval() const {
+    return options_.has_auto_interval ? cluster_.auto_interval_ : options_.interval;
+  }
+
+  void follow_size(const model::Observation& observation) {
+    const model::Duration next = auto_interval(observation, interval());
+    if (std::exchange(cluster_.auto_interval_, next) == next) return;
+    spdlog::info("{} is asked every {} s, for its size; collect.interval sets another pace",
+                 model::named("cluster", options_.name.value_or(observation.layout.cluster_id)),
+                 model::in_seconds(next));
+    monitor_.update([&](model::Health& health) { health.interval = next; });
   }
 
   void publish(model::Observation observation, LookUps& look_ups) {
     if (!cluster_.published_.get()) announce(observation);
+    if (options_.has_auto_interval) follow_size(observation);
     surveyor_.serve(observation);
     model::Snapshot snapshot = advance(std::move(observation), look_ups);
     snapshot.cluster = options_.name.value_or(snapshot.layout.cluster_id);
     // Long enough for a late cycle that also waits out a hung broker.
-    const model::Duration lifetime = 3 * options_.interval + 2 * options_.timeout;
+    const model::Duration lifetime = 3 * interval() + 2 * options_.timeout;
     cluster_.published_.set(
         std::make_shared<const Published>(Published{std::move(snapshot), Clock::now() + lifetime}));
   }
 
   model::Snapshot advance(model::Observation observation, LookUps& look_ups) {
-    const model::Rules rules = options_.for_history();
+    const model::Rules rules = options_.for_history(interval());
     if (!options_.needs.has(model::Need::time_lag))
       return model::advance(cluster_.history_, std::move(observation), rules, Clock::now());
     const model::Layout layout = observation.layout;

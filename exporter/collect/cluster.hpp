@@ -6,6 +6,7 @@
 #include "collect/options.hpp"
 #include "collect/prober.hpp"
 #include "model/history.hpp"
+#include "model/pace.hpp"
 
 namespace tidemark::collect {
 
@@ -35,6 +36,7 @@ class Cluster {
   Latest<Published> published_;
   model::History history_;
   ProbeHistory probe_history_;
+  model::Duration auto_interval_ = model::shortest_auto_interval;
   std::unique_ptr<Run> run_;
 };
 

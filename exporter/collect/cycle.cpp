@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/caps.hpp"
+
 namespace tidemark::collect {
 namespace {
 
@@ -12,13 +14,20 @@ using model::Group;
 using model::Need;
 using model::Observation;
 
-// Each listed or declared group that the filter keeps, once and in order.
+bool is_wanted(const Group& group, const Options& options) {
+  const bool has_wanted_state = (options.states.empty() || options.states.contains(group.listed_state)) &&
+                                !options.excluded_states.contains(group.listed_state);
+  return (has_wanted_state || group.declared) && options.shard.owns(group.name) && options.groups(group.name);
+}
+
+// Each listed or declared group that the filters keep, once and in order.
 std::vector<Group> select_groups(std::vector<Group> listed, bool is_whole_list, const Options& options) {
   std::map<std::string, Group> by_name;
   for (Group& group : listed) {
     const auto [entry, is_first] = by_name.try_emplace(group.name, group);
     // Two brokers claim it, and the one that is out of date cannot be told from the listing.
-    if (!is_first && entry->second.coordinator != group.coordinator) entry->second = {group.name, group.type};
+    if (!is_first && entry->second.coordinator != group.coordinator)
+      entry->second = {.name = group.name, .type = group.type, .listed_state = group.listed_state};
   }
   // Some brokers list only the groups that are running.
   for (const std::string& name : options.declared_groups) {
@@ -29,7 +38,7 @@ std::vector<Group> select_groups(std::vector<Group> listed, bool is_whole_list, 
 
   std::vector<Group> groups;
   for (auto& [name, group] : by_name) {
-    if (options.groups(name)) groups.push_back(std::move(group));
+    if (is_wanted(group, options)) groups.push_back(std::move(group));
   }
   return groups;
 }
@@ -47,6 +56,7 @@ std::optional<std::size_t> read_groups(Source& source, const Options& options, O
   const auto visible = faults.empty() ? std::optional(count_names(listed)) : std::nullopt;
   observation.every_group_listed = faults.empty() && observation.layout.missing_brokers.empty();
   observation.groups = select_groups(std::move(listed), faults.empty(), options);
+  observation.groups_left_out = cap_groups(observation.groups, options.max_groups, options.policies);
   source.find_coordinators(observation.groups, faults);
   if (options.needs.has(Need::members)) source.read_members(observation.layout, observation.groups, faults);
   return visible;
@@ -73,11 +83,29 @@ void read_commits(Source& source, Observation& observation, Faults& faults) {
   read();
 }
 
+void mark_interest(model::Shard shard, Observation& observation) {
+  if (shard.count == 1) return;
+  std::vector<bool> is_read(observation.layout.partitions.size());
+  for (const Group& group : observation.groups) {
+    if (!group.commits) continue;
+    for (const model::Commit& commit : *group.commits) is_read[commit.partition] = true;
+  }
+  for (model::Topic& topic : observation.layout.topics) {
+    if (shard.owns(topic.name)) continue;
+    const auto first = is_read.begin() + topic.first_partition;
+    const bool has_reader = std::any_of(first, first + topic.partition_count, std::identity{});
+    topic.interest = has_reader ? model::Interest::read : model::Interest::none;
+  }
+}
+
 void read_offsets(Source& source, model::Needs needs, Observation& observation, Faults& faults) {
   model::Layout& layout = observation.layout;
   PartitionsByLeader partitions;
-  for (model::Index i = 0; i < layout.partitions.size(); ++i) {
-    if (const auto leader = layout.partitions[i].leader) partitions[*leader].push_back(i);
+  for (const model::Topic& topic : layout.topics) {
+    if (topic.interest == model::Interest::none) continue;
+    for (model::Index i = topic.first_partition; i < topic.first_partition + topic.partition_count; ++i) {
+      if (const auto leader = layout.partitions[i].leader) partitions[*leader].push_back(i);
+    }
   }
   const auto read_if = [&](Need need, model::LogEdge edge) {
     if (needs.has(need)) source.read_offsets(layout, partitions, edge, faults);
@@ -94,7 +122,7 @@ void read_offsets(Source& source, model::Needs needs, Observation& observation, 
 void find_missing_topics(Source& source, const Options& options, Observation& observation, Faults& faults) {
   std::vector<std::string> unlisted;
   for (const auto& [name, declared] : options.policies.topics) {
-    if (observation.layout.find_topic(name) == nullptr) unlisted.push_back(name);
+    if (options.shard.owns(name) && observation.layout.find_topic(name) == nullptr) unlisted.push_back(name);
   }
   if (!unlisted.empty()) observation.missing_topics = source.find_missing(unlisted, faults);
 }
@@ -109,6 +137,7 @@ void note_unreachable(model::Health& health) {
 void note_layout(model::Health& health, const Source& source, const Options& options,
                  const model::Layout& layout) {
   health.cluster = options.name.value_or(layout.cluster_id);
+  health.cluster_id = layout.cluster_id;
   health.up = true;
   health.visible_topics = layout.visible_topics;
   health.brokers.clear();
@@ -135,8 +164,14 @@ std::optional<Observation> observe(Source& source, const Options& options, Monit
   run_if(needs.has(Need::groups), Collector::groups,
          [&](Faults& faults) { visible_groups = read_groups(source, options, observation, faults); });
   // Commits come before end offsets, so that lag cannot be negative.
-  run_if(needs.has(Need::commits), Collector::commits,
-         [&](Faults& faults) { read_commits(source, observation, faults); });
+  run_if(needs.has(Need::commits), Collector::commits, [&](Faults& faults) {
+    read_commits(source, observation, faults);
+    // A group that is denied is so in every cycle.
+    observation.has_every_commit = std::ranges::all_of(faults, [](const model::Fault& fault) {
+      return fault.failure.error == "GROUP_AUTHORIZATION_FAILED";
+    });
+  });
+  mark_interest(options.shard, observation);
   run_if(needs.has(Need::high_watermarks) || needs.has(Need::log_starts), Collector::offsets,
          [&](Faults& faults) { read_offsets(source, needs, observation, faults); });
   run_if(needs.has(Need::share_offsets), Collector::share_lag,

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/text.hpp"
+
 namespace tidemark::collect {
 namespace {
 
@@ -23,9 +25,10 @@ void log_some(spdlog::level::level_enum level, std::string_view prefix,
 
 }  // namespace
 
-void Monitor::begin_run(std::stop_token stop) {
+void Monitor::begin_run(std::stop_token stop, const std::string& entry) {
   const std::scoped_lock lock(mutex_);
   stop_ = std::move(stop);
+  log_prefix_ = entry.empty() ? "" : model::named("cluster", entry) + ": ";
 }
 
 model::RequestObserver Monitor::request_observer() {
@@ -89,8 +92,8 @@ void Monitor::log_changes(model::Collector collector, const model::Faults& fault
   }
   // The cure follows the first semicolon, and is of no use once the fault is over.
   for (std::string& message : ended) message = message.substr(0, message.find("; "));
-  log_some(spdlog::level::info, "no longer so: ", ended);
-  log_some(spdlog::level::warn, "", started);
+  log_some(spdlog::level::info, log_prefix_ + "no longer so: ", ended);
+  log_some(spdlog::level::warn, log_prefix_, started);
 }
 
 bool Monitor::is_active(const std::string& message) const {

@@ -14,7 +14,8 @@ namespace tidemark::collect {
 class Monitor {
  public:
   // Nothing is recorded from a stop request until this is next called. Counters and lasting faults carry on.
-  void begin_run(std::stop_token stop);
+  // The log names the `entry`, if it is not empty.
+  void begin_run(std::stop_token stop, const std::string& entry);
 
   model::RequestObserver request_observer();
 
@@ -36,6 +37,7 @@ class Monitor {
 
   mutable std::mutex mutex_;
   std::stop_token stop_;
+  std::string log_prefix_;
   model::Health health_;
   std::map<model::Collector, std::set<std::string>> active_faults_;
 };

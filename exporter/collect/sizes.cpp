@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "collect/exchange.hpp"
 #include "wire/describe_log_dirs.hpp"
 
@@ -25,7 +27,7 @@ model::TopicSize sum(std::span<const model::TopicSize> partitions) {
 model::Survey<model::TopicSize> read_sizes(broker::Pool& pool, const model::Layout& layout,
                                            model::Faults& faults) {
   model::Survey<model::TopicSize> survey{.at = model::Clock::now()};
-  if (layout.topics.empty()) return survey;
+  if (std::ranges::count(layout.topics, model::Interest::own, &model::Topic::interest) == 0) return survey;
 
   pool.set_brokers(layout.brokers);
   std::vector<model::TopicSize> partitions(layout.partitions.size());

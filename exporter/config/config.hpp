@@ -10,7 +10,6 @@
 #include "collect/options.hpp"
 #include "metrics/catalogue.hpp"
 #include "metrics/style.hpp"
-#include "rdkafka/security.hpp"
 
 namespace tidemark::config {
 
@@ -58,17 +57,18 @@ struct LogOptions {
 };
 
 struct Config {
-  // Without bootstrap servers, no cluster is watched.
+  // As the top level has it. With [[clusters]] it has no servers, and only its filters and groups are used.
   collect::Options cluster;
-  // These three have gone into `cluster`.
+  // Those to watch.
+  std::vector<collect::Options> clusters;
+  // It has gone into `cluster`.
   std::filesystem::path properties_file;
-  rdkafka::LoginSettings login;
-  std::optional<model::Duration> floor_window;
   auth::KerberosEnvironment kerberos;
   ClientOptions clients;
   WebOptions web;
   collect::Filter family_filter;
   collect::Pattern extra_families;
+  bool has_partition_families = true;
   metrics::Selection families;
   metrics::Style style;
   LogOptions log;

@@ -80,8 +80,8 @@ void apply_properties(const Inputs& inputs, Config& config) {
   if (inputs.needs_tls || inputs.needs_sasl)
     raise_protocol(config.cluster.properties["security.protocol"], inputs);
   try {
-    config.cluster.security = rdkafka::security_of(config.cluster.properties, config.login);
-    config.kerberos = rdkafka::kerberos_environment_of(config.cluster.security, config.login);
+    config.cluster.security = rdkafka::security_of(config.cluster.properties, config.cluster.login);
+    config.kerberos = rdkafka::kerberos_environment_of(config.cluster.security, config.cluster.login);
     if (!properties.empty()) try_librdkafka(config.cluster);
   } catch (const std::invalid_argument& error) {
     throw Error(error.what());

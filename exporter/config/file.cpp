@@ -15,6 +15,7 @@ namespace {
 
 // toml++ recurses once for each part of a dotted key, without a limit.
 constexpr std::size_t max_dots_in_a_line = 1000;
+constexpr std::size_t max_clusters = 100;
 constexpr std::string_view properties_prefix = "kafka.properties.";
 
 std::string read_text(const std::filesystem::path& path) {
@@ -30,7 +31,8 @@ std::string read_text(const std::filesystem::path& path) {
 
 class FileReader {
  public:
-  explicit FileReader(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit FileReader(std::filesystem::path path, bool is_cluster = false)
+      : path_(std::move(path)), is_cluster_(is_cluster) {}
 
   Inputs read(const toml::table& root) && {
     read_table(root, "");
@@ -42,8 +44,10 @@ class FileReader {
   // here.
   void read_table(const toml::table& table, const std::string& prefix) {
     for (const auto& [name, node] : table) {
-      const std::string key = prefix + model::lower_case(name.str());
-      if (std::vector<Entry>* entries = entries_named(key)) {
+      const std::string key = full_key(prefix, model::lower_case(name.str()));
+      if (key == "clusters") {
+        read_clusters(node);
+      } else if (std::vector<Entry>* entries = entries_named(key)) {
         read_entries(node, key, *entries);
       } else if (node.is_table() && !node.as_table()->empty()) {
         read_table(*node.as_table(), key + ".");
@@ -55,6 +59,24 @@ class FileReader {
         read_setting(node, key);
       }
     }
+  }
+
+  // In an entry of [[clusters]], the keys of [kafka] need no table.
+  std::string full_key(const std::string& prefix, const std::string& name) {
+    const std::string table = name.substr(0, name.find('.'));
+    const bool is_kafkas = is_cluster_ && prefix.empty() && !is_section(table) &&
+                           entries_named(name) == nullptr && name != "clusters" && name != "shard";
+    return (is_kafkas ? "kafka." : prefix) + name;
+  }
+
+  void read_clusters(const toml::node& array) {
+    if (is_cluster_) refuse(array, "clusters", "one cluster cannot hold others");
+    if (array.is_array() && array.as_array()->empty()) return;
+    if (!array.is_array_of_tables()) refuse(array, "clusters", "write each entry under [[clusters]]");
+    if (array.as_array()->size() > max_clusters) refuse(array, "clusters", "there may be at most 100");
+    for (const toml::node& table : *array.as_array())
+      inputs_.clusters.emplace_back(FileReader(path_, true).read(*table.as_table())).origin =
+          origin(table, "clusters");
   }
 
   std::vector<Entry>* entries_named(const std::string& key) {
@@ -72,6 +94,8 @@ class FileReader {
   void read_setting(const toml::node& node, const std::string& key) {
     const auto setting = std::ranges::find(settings(), key, &Setting::key);
     if (setting == settings().end()) refuse_unknown(node, key);
+    if (is_cluster_ && !setting->is_for_one_cluster())
+      refuse(node, key, "it holds for the whole process; write it before the first [[clusters]]");
     const auto [entry, is_first] = inputs_.settings.try_emplace(setting->name);
     if (!is_first) refuse(node, key, "it is set twice");
     if (setting->is_list && node.is_array()) {
@@ -137,7 +161,7 @@ class FileReader {
   }
 
   [[noreturn]] void refuse_unknown(const toml::node& node, const std::string& key) const {
-    std::vector<std::string> keys{"groups", "topics", "acls"};
+    std::vector<std::string> keys{"groups", "topics", "acls", "clusters"};
     for (const Setting& setting : settings()) keys.push_back(setting.key());
     for (const char* family : {"sasl.", "ssl.", "security."}) {
       if (const auto at = key.find(family); at != std::string::npos)
@@ -147,6 +171,7 @@ class FileReader {
   }
 
   std::filesystem::path path_;
+  bool is_cluster_;
   Inputs inputs_;
 };
 

@@ -30,6 +30,9 @@ struct Inputs {
   std::vector<Entry> groups;
   std::vector<Entry> topics;
   std::vector<Entry> acls;
+  // The entries of [[clusters]], each with its place in the file.
+  std::vector<Inputs> clusters;
+  std::string origin;
   // From kafka_exporter's flags. The first two add to security.protocol, and never take from it.
   bool needs_tls = false;
   bool needs_sasl = false;

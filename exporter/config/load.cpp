@@ -1,6 +1,8 @@
 #include "config/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <utility>
 
 #include "config/acls.hpp"
 #include "config/connection.hpp"
@@ -11,10 +13,6 @@
 
 namespace tidemark::config {
 namespace {
-
-// What the floor needs in order to meet the bottom of each partition's sawtooth.
-constexpr int cycles_in_floor_window = 120;
-constexpr model::Duration shortest_default_floor_window = std::chrono::minutes(10);
 
 void secure_the_web(std::optional<auth::TlsServerOptions> tls, Config& config) {
   if (!config.web.config_file.empty()) {
@@ -34,10 +32,14 @@ void secure_the_web(std::optional<auth::TlsServerOptions> tls, Config& config) {
   }
 }
 
-void choose_families(Config& config) {
+void choose_families(Config& config, bool watches_a_cluster) {
   config.families = metrics::Selection([&](const metrics::Definition& family) {
     const bool is_asked_for =
         config.extra_families.is_found_in(family.name) || config.family_filter.include.is_set();
+    // Without a cluster, the lag alert has nothing but the clients' partitions to go on.
+    if (watches_a_cluster && !config.has_partition_families && family.has_label("partition") &&
+        !config.extra_families.is_found_in(family.name))
+      return false;
     return (family.is_on_by_default || is_asked_for) && config.family_filter(family.name);
   });
   model::Needs& needs = config.cluster.needs = config.families.needs();
@@ -58,48 +60,122 @@ void check_clients(const ClientOptions& clients) {
   }
 }
 
-}  // namespace
-
-Inputs gather(const CommandLine& command_line) {
-  Inputs inputs = command_line.inputs;
-  translate(command_line.inherited, inputs);
-  if (!command_line.config_file.empty()) {
-    Inputs from_file = read_file(command_line.config_file);
-    inputs.settings.merge(from_file.settings);
-    inputs.properties.merge(from_file.properties);
-    inputs.groups = std::move(from_file.groups);
-    inputs.topics = std::move(from_file.topics);
-    inputs.acls = std::move(from_file.acls);
-  }
+void add_defaults(Inputs& inputs) {
   for (const Setting& setting : settings()) {
     if (setting.default_value.empty()) continue;
     inputs.settings.try_emplace(setting.name, std::vector<Input>{{{std::string(setting.default_value)}}});
   }
+}
+
+// What `inputs` has wins.
+void fill_in(Inputs& inputs, Inputs weaker) {
+  inputs.settings.merge(weaker.settings);
+  inputs.properties.merge(weaker.properties);
+  for (const auto entries : {&Inputs::groups, &Inputs::topics, &Inputs::acls}) {
+    if ((inputs.*entries).empty()) inputs.*entries = std::move(weaker.*entries);
+  }
+}
+
+// One cluster's credentials must never be sent to another.
+void refuse_shared_connection(const Inputs& top) {
+  const auto refuse = [](const std::string& origin) {
+    throw Error(origin + ": with [[clusters]], each entry has its own servers, name and credentials");
+  };
+  for (const Setting& setting : settings()) {
+    const auto given = top.settings.find(setting.name);
+    if (setting.is_for_connecting() && given != top.settings.end() && !given->second.empty())
+      refuse(given->second.front().origin);
+  }
+  if (!top.properties.empty()) refuse(top.properties.begin()->second.origin);
+  if (top.needs_tls || top.needs_sasl) refuse(top.needs_tls ? "--tls.enabled" : "--sasl.enabled");
+}
+
+Config interpret_all(const Inputs& inputs) {
+  Config config;
+  config.notices = inputs.notices;
+  for (const Setting& setting : settings()) {
+    const auto given = inputs.settings.find(setting.name);
+    if (given == inputs.settings.end()) continue;
+    for (const Input& input : given->second)
+      interpret(input, config, [&](const Value& value) { setting.apply(config, value); });
+  }
+  declare_groups(inputs.groups, config);
+  declare_topics(inputs.topics, config);
+  config.cluster.policies.rights = declare_rights(inputs.acls);
+  apply_properties(inputs, config);
+  return config;
+}
+
+void add_cluster(const Inputs& entry, Config& config) {
+  Config own = interpret_all(entry);
+  const auto refuse = [&](std::string_view reason) {
+    throw Error(fmt::format("{}: {}", entry.origin, reason));
+  };
+  own.cluster.entry = own.cluster.name.value_or("");
+  if (own.cluster.entry.empty()) refuse("an entry needs a name");
+  if (own.cluster.bootstrap.empty()) refuse("an entry needs a server");
+  if (std::ranges::count(config.clusters, own.cluster.entry, &collect::Options::entry) > 0)
+    refuse(fmt::format("{:?} is the name of another entry too", own.cluster.entry));
+  if (own.cluster.security.sasl && own.cluster.security.sasl->mechanism == "GSSAPI") {
+    const auto uses_kerberos = [](const collect::Options& other) {
+      return other.security.sasl && other.security.sasl->mechanism == "GSSAPI";
+    };
+    // A process has one cache of tickets, for one principal.
+    const auto first = std::ranges::find_if(config.clusters, uses_kerberos);
+    const auto principal = [](rdkafka::Properties properties) {
+      return properties["sasl.kerberos.principal"];
+    };
+    if (first != config.clusters.end() && (own.kerberos != config.kerberos ||
+                                           principal(first->properties) != principal(own.cluster.properties)))
+      refuse("the clusters that use Kerberos must share one principal and one kerberos_config");
+    config.kerberos = own.kerberos;
+  }
+  choose_families(own, true);
+  config.clusters.push_back(std::move(own.cluster));
+  config.watched_files.merge(own.watched_files);
+  for (std::string& notice : own.notices) {
+    if (std::ranges::count(config.notices, notice) == 0) config.notices.push_back(std::move(notice));
+  }
+}
+
+}  // namespace
+
+Inputs gather(const CommandLine& command_line) {
+  Inputs flags = command_line.inputs;
+  translate(command_line.inherited, flags);
+  Inputs file = command_line.config_file.empty() ? Inputs{} : read_file(command_line.config_file);
+  const std::vector<Inputs> entries = std::exchange(file.clusters, {});
+  Inputs inputs = flags;
+  fill_in(inputs, file);
+  if (!entries.empty()) refuse_shared_connection(inputs);
+  add_defaults(inputs);
+  for (const Inputs& entry : entries) {
+    Inputs& cluster = inputs.clusters.emplace_back(flags);
+    cluster.origin = entry.origin;
+    fill_in(cluster, entry);
+    fill_in(cluster, file);
+    add_defaults(cluster);
+  }
   return inputs;
 }
 
-Config build(Inputs inputs) {
-  Config config;
-  config.notices = std::move(inputs.notices);
-  for (const Setting& setting : settings()) {
-    for (const Input& input : inputs.settings[setting.name])
-      interpret(input, config, [&](const Value& value) { setting.apply(config, value); });
-  }
+Config build(const Inputs& inputs) {
+  Config config = interpret_all(inputs);
   collect::Options& cluster = config.cluster;
-  cluster.time_lag.floor_window = config.floor_window.value_or(
-      std::max(shortest_default_floor_window, cycles_in_floor_window * cluster.interval));
-  declare_groups(inputs.groups, config);
-  declare_topics(inputs.topics, config);
-  cluster.policies.rights = declare_rights(inputs.acls);
-  apply_properties(inputs, config);
-  if (cluster.bootstrap.empty() && !config.clients.enabled()) {
+  for (const Inputs& entry : inputs.clusters) add_cluster(entry, config);
+  if (cluster.bootstrap.empty() && config.clusters.empty() && !config.clients.enabled()) {
     cluster.bootstrap = parse_servers(default_server);
     config.notices.push_back(fmt::format("kafka.server is not set, so it is {}", default_server));
   }
-  if (cluster.probe.enabled && cluster.bootstrap.empty())
+  choose_families(config, !cluster.bootstrap.empty() || !config.clusters.empty());
+  if (!cluster.bootstrap.empty()) {
+    config.clusters.push_back(cluster);
+  } else if (!config.clusters.empty()) {
+    cluster.name.reset();
+  } else if (cluster.probe.enabled) {
     throw Error("probe.enabled: it needs a kafka.server");
-  secure_the_web(std::move(inputs.web_tls), config);
-  choose_families(config);
+  }
+  secure_the_web(inputs.web_tls, config);
   check_clients(config.clients);
   return config;
 }
@@ -119,6 +195,7 @@ void check_reloadable(const Config& running, const Config& next) {
   keep("whether there is a client side", [](const Config& config) { return config.clients.enabled(); });
   keep("whether there is a kafka.server",
        [](const Config& config) { return config.cluster.bootstrap.empty(); });
+  keep("whether there is a cluster", [](const Config& config) { return config.clusters.empty(); });
   keep("without a kafka.server, whether there is a kafka.name",
        [](const Config& config) { return config.follows_clients_clusters(); });
   keep("kafka.kerberos_config, or where Kerberos tickets come from,",

@@ -8,7 +8,7 @@ namespace tidemark::config {
 // Reads the configuration file.
 Inputs gather(const CommandLine& command_line);
 // Reads the files that the inputs name.
-Config build(Inputs inputs);
+Config build(const Inputs& inputs);
 
 inline Config load(const CommandLine& command_line) { return build(gather(command_line)); }
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "config/values.hpp"
+#include "model/pace.hpp"
 #include "model/text.hpp"
 
 namespace tidemark::config {
@@ -39,8 +40,21 @@ void set_marker_allowance(Config& config, const Value& value) {
     config.cluster.time_lag.marker_allowance = parse_marker_allowance(value.text);
 }
 
+void set_interval(Config& config, const Value& value) {
+  const bool is_auto = config.cluster.has_auto_interval = model::lower_case(value.text) == "auto";
+  config.cluster.interval = is_auto ? model::shortest_auto_interval : parse_duration(value.text, 50ms);
+}
+
+Apply states(std::set<model::GroupState> collect::Options::* field) {
+  return [=](Config& config, const Value& value) {
+    if (value.text.empty()) return;
+    for (const std::string& state : parse_list(value.text))
+      (config.cluster.*field).insert(parse_group_state(state));
+  };
+}
+
 void set_floor_window(Config& config, const Value& value) {
-  if (model::lower_case(value.text) != "auto") config.floor_window = parse_duration(value.text, 1s);
+  if (model::lower_case(value.text) != "auto") config.cluster.floor_window = parse_duration(value.text, 1s);
 }
 
 void set_probe_timeout(Config& config, const Value& value) {
@@ -51,11 +65,11 @@ void set_probe_timeout(Config& config, const Value& value) {
 std::string path_of(const Value& value) { return value.text.empty() ? "" : value.directory / value.text; }
 
 Apply login_text(std::string rdkafka::LoginSettings::* field) {
-  return [=](Config& config, const Value& value) { config.login.*field = value.text; };
+  return [=](Config& config, const Value& value) { config.cluster.login.*field = value.text; };
 }
 
 Apply login_path(std::string rdkafka::LoginSettings::* field) {
-  return [=](Config& config, const Value& value) { config.login.*field = path_of(value); };
+  return [=](Config& config, const Value& value) { config.cluster.login.*field = path_of(value); };
 }
 
 void add_labels(Config& config, const Value& value) {
@@ -144,8 +158,8 @@ std::vector<Setting> define_settings() {
 
       {"collect.source", "SOURCE", "native", "Who asks for partitions, offsets and groups: native or librdkafka.",
        set_source},
-      {"collect.interval", "DURATION", "5s", "Mean time between cycles; each gap varies by up to half.",
-       duration(&Options::interval, 50ms)},
+      {"collect.interval", "DURATION", "auto", "Mean time between cycles; each gap varies by up to half. auto is 5s, and up to 30s on a large cluster.",
+       set_interval},
       {"collect.slow-interval", "DURATION", "30s", "Time between readings of topic sizes and settings.",
        duration(&Options::slow_interval, 50ms)},
       {"collect.timeout", "DURATION", "10s", "How long a broker has to answer before it is skipped.",
@@ -186,8 +200,18 @@ std::vector<Setting> define_settings() {
        pattern(&Options::groups, &Filter::include)},
       {"group.exclude", "REGEX", "", "Leave out groups whose name matches.",
        pattern(&Options::groups, &Filter::exclude)},
+      {"group.states", "STATE,...", "", "Watch only groups in these states, and those declared by name.",
+       states(&Options::states), true},
+      {"group.exclude-states", "STATE,...", "", "Leave out groups in these states, unless they are declared by name.",
+       states(&Options::excluded_states), true},
+      {"group.max-groups", "COUNT", "100000", "The most groups to watch.",
+       [](Config& config, const Value& value) { config.cluster.max_groups = parse_count(value.text, 1); }},
       {"group.max-partitions", "COUNT", "1000000", "The most group/partition pairs to export; whole groups go past it.",
        [](Config& config, const Value& value) { config.cluster.max_group_partitions = parse_count(value.text, 1); }},
+      {"shard", "I/N", "0/1", "Export only part I, from 0, of N. A pod's name that ends in -I will do for I.",
+       [](Config& config, const Value& value) { config.cluster.shard = parse_shard(value.text); }},
+      {"metrics.per-partition", "", "true", "Export the cluster's families that have a series for each partition.",
+       [](Config& config, const Value& value) { config.has_partition_families = parse_switch(value.text); }},
       {"metrics.include", "REGEX", "", "Export only families whose name matches.",
        [](Config& config, const Value& value) { config.family_filter.include = some_families(value); }},
       {"metrics.exclude", "REGEX", "", "Leave out families whose name matches.",
@@ -234,6 +258,12 @@ std::string Setting::key() const {
   std::string spelled(name);
   std::ranges::replace(spelled, '-', '_');
   return spelled;
+}
+
+bool Setting::is_for_one_cluster() const {
+  const std::string_view table = name.substr(0, name.find('.'));
+  return is_for_connecting() || table == "collect" || table == "lag" || table == "probe" ||
+         table == "topic" || table == "group";
 }
 
 std::span<const Setting> settings() {

@@ -29,6 +29,11 @@ struct Setting {
 
   // `a.b_c`.
   [[nodiscard]] std::string key() const;
+  // An entry of [[clusters]] may have it. Those for connecting it does not take from the top level.
+  [[nodiscard]] bool is_for_one_cluster() const;
+  [[nodiscard]] bool is_for_connecting() const {
+    return name.starts_with("kafka.") && name != "kafka.labels";
+  }
 };
 
 std::span<const Setting> settings();

@@ -111,6 +111,26 @@ std::string parse_topic_name(const std::string& text) {
   return text;
 }
 
+model::GroupState parse_group_state(const std::string& text) {
+  std::string letters = model::lower_case(text);
+  std::erase(letters, '_');
+  std::vector<std::string_view> names;
+  for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(model::GroupState::unknown); ++i) {
+    if (model::lower_case(names.emplace_back(name(model::GroupState{i}))) == letters)
+      return model::GroupState{i};
+  }
+  refuse(text, fmt::format("one of {}", fmt::join(names, ", ")));
+}
+
+model::Shard parse_shard(const std::string& text) {
+  constexpr std::uint32_t most_shards = 1000;
+  model::Shard shard;
+  if (!RE2::FullMatch(text, R"((?:[\w.-]+-)?(\d+)/(\d+))", &shard.index, &shard.count) ||
+      shard.index >= shard.count || shard.count > most_shards)
+    refuse(text, "I/N, with I from 0 to N-1 and N at most 1000, such as 0/3");
+  return shard;
+}
+
 bool parse_switch(std::string_view text) {
   return text == "1" || (text != "0" && parse_choice(text, {"true", "false"}) == "true");
 }
@@ -157,8 +177,9 @@ bool is_loopback(const model::Address& address) {
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
   const std::string lower = model::lower_case(word.substr(0, 100));
-  return *std::ranges::min_element(
-      candidates, {}, [&](const std::string& candidate) { return edit_distance(lower, candidate); });
+  return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    return std::pair(!candidate.starts_with(lower), edit_distance(lower, candidate));
+  });
 }
 
 }  // namespace tidemark::config

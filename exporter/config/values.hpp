@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "model/types.hpp"
+#include "model/membership.hpp"
+#include "model/shard.hpp"
 
 namespace tidemark::config {
 
@@ -23,6 +24,9 @@ std::string parse_choice(std::string_view text, std::initializer_list<std::strin
 // Items with commas between them; at least one.
 std::vector<std::string> parse_list(std::string_view text);
 std::string parse_topic_name(const std::string& text);
+model::GroupState parse_group_state(const std::string& text);
+// I/N, or NAME-I/N.
+model::Shard parse_shard(const std::string& text);
 
 // true or false, or as Go's flags have it, 1 or 0.
 bool parse_switch(std::string_view text);
@@ -35,7 +39,7 @@ std::vector<model::Address> parse_servers(std::string_view text);
 model::Address parse_listen_address(std::string_view text);
 bool is_loopback(const model::Address& address);
 
-// The candidate that is fewest edits away.
+// The candidate that is fewest edits away, of those that begin with the word if there are any.
 std::string nearest(std::string_view word, std::span<const std::string> candidates);
 
 }  // namespace tidemark::config

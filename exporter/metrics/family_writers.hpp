@@ -2,7 +2,6 @@
 #pragma once
 
 #include "metrics/text_writer.hpp"
-#include "model/policy.hpp"
 #include "model/snapshot.hpp"
 
 namespace tidemark::metrics {
@@ -10,9 +9,8 @@ namespace tidemark::metrics {
 using Write = std::function<void(TextWriter&, const model::Snapshot&)>;
 using Writers = std::vector<std::pair<Family, Write>>;
 
-// The policies must outlive the result.
-Writers topic_writers(const model::Policies& policies);
-Writers group_writers(const model::Policies& policies, bool owned_partitions_only);
+Writers topic_writers();
+Writers group_writers(bool owned_partitions_only);
 Writers drift_writers();
 
 }  // namespace tidemark::metrics

@@ -123,15 +123,14 @@ Write sum_over_partitions(Value value, bool owned_only) {
   });
 }
 
-Write per_declared_group(Family family, const model::Policies& policies) {
-  return for_each_group(
-      [family, &policies](TextWriter& out, const Snapshot& snapshot, const GroupFacts& group) {
-        const auto sample = declared_sample(family, policies.of_group(group.name));
-        if (!sample) return;
-        out.select(snapshot.cluster, {group.name});
-        for (const auto& [name, value] : sample->labels) out.add_label(name, value);
-        out.sample(sample->value);
-      });
+Write per_declared_group(Family family) {
+  return for_each_group([family](TextWriter& out, const Snapshot& snapshot, const GroupFacts& group) {
+    const auto sample = declared_sample(family, snapshot.policies.of_group(group.name));
+    if (!sample) return;
+    out.select(snapshot.cluster, {group.name});
+    for (const auto& [name, value] : sample->labels) out.add_label(name, value);
+    out.sample(sample->value);
+  });
 }
 
 bool is_share(const GroupFacts& group) { return group.type == model::GroupType::share; }
@@ -176,6 +175,20 @@ void write_share_lags(TextWriter& out, const Snapshot& snapshot, const GroupFact
   }
 }
 
+void write_share_backlogs(TextWriter& out, const Snapshot& snapshot, const GroupFacts& group) {
+  for (auto next = group.share_lags.begin(); next != group.share_lags.end();) {
+    const Topic& topic = snapshot.layout.topic_of(next->partition);
+    double records = 0;
+    Index known = 0;
+    for (; next != group.share_lags.end() && next->partition < topic.first_partition + topic.partition_count;
+         ++next, ++known)
+      records += static_cast<double>(next->records);
+    if (known < topic.partition_count) continue;
+    out.select(snapshot.cluster, {group.name, topic.name});
+    out.sample(records);
+  }
+}
+
 void write_partition_lag_seconds(TextWriter& out, const Snapshot& snapshot) {
   if (snapshot.lag_seconds.empty()) return;
   for (const Subscription& subscription : snapshot.subscriptions) {
@@ -208,7 +221,7 @@ Offset plain_offset(Committed committed, const Partition& /*partition*/) { retur
 
 }  // namespace
 
-Writers group_writers(const model::Policies& policies, bool owned_partitions_only) {
+Writers group_writers(bool owned_partitions_only) {
   using enum Family;
   return {
       {group_members, member_counts(false)},
@@ -236,10 +249,11 @@ Writers group_writers(const model::Policies& policies, bool owned_partitions_onl
       {rewinds, per_group(&GroupFacts::rewinds)},
       {partition_owner, for_each_group(write_owners)},
       {share_lag, for_each_group(write_share_lags)},
+      {share_backlog, for_each_group(write_share_backlogs)},
       {share_members, member_counts(true)},
-      {lag_limit, per_declared_group(lag_limit, policies)},
-      {lag_limit_seconds, per_declared_group(lag_limit_seconds, policies)},
-      {group_declared_info, per_declared_group(group_declared_info, policies)},
+      {lag_limit, per_declared_group(lag_limit)},
+      {lag_limit_seconds, per_declared_group(lag_limit_seconds)},
+      {group_declared_info, per_declared_group(group_declared_info)},
   };
 }
 

@@ -1,6 +1,8 @@
 #include "metrics/gzip.hpp"
 
 #define ZLIB_CONST
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
 #include <array>
@@ -11,20 +13,21 @@ namespace {
 
 // Negative asks zlib for bare blocks, without a header.
 constexpr int raw_window_bits = -15;
-constexpr int default_memory_level = 8;
 
 const Bytef* input_of(std::string_view text) { return reinterpret_cast<const Bytef*>(text.data()); }
 
-void deflate_into(std::string& bytes, z_stream& stream, std::string_view text, int flush) {
-  std::array<Bytef, 16384> chunk{};
-  stream.next_in = input_of(text);
-  stream.avail_in = static_cast<uInt>(text.size());
+void deflate_into(std::string& bytes, isal_zstream& stream, std::string_view text, std::uint16_t flush) {
+  std::array<std::uint8_t, 16384> chunk{};
+  // It only reads the input.
+  stream.next_in = const_cast<std::uint8_t*>(input_of(text));
+  stream.avail_in = static_cast<std::uint32_t>(text.size());
+  stream.flush = flush;
   do {
     stream.next_out = chunk.data();
     stream.avail_out = chunk.size();
-    deflate(&stream, flush);
+    isal_deflate(&stream);
     bytes.append(reinterpret_cast<const char*>(chunk.data()), chunk.size() - stream.avail_out);
-  } while (stream.avail_out == 0);
+  } while (stream.avail_in > 0 || stream.avail_out == 0);
 }
 
 void append_little_endian(std::string& bytes, std::size_t value) {
@@ -33,22 +36,23 @@ void append_little_endian(std::string& bytes, std::size_t value) {
 
 }  // namespace
 
+// ISA-L, because with zlib compressing is most of a scrape's time.
 Deflated compress(const std::function<void(const TextSink&)>& write) {
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, raw_window_bits, default_memory_level,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  const std::unique_ptr<z_stream, decltype(&deflateEnd)> release(&stream, deflateEnd);
+  const auto stream = std::make_unique<isal_zstream>();
+  std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+  isal_deflate_init(stream.get());
+  stream->level = 1;
+  stream->level_buf = workspace.data();
+  stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
   Deflated part;
   std::string bytes;
   write([&](std::string_view text) {
     if (text.empty()) return;
-    part.text_crc = static_cast<std::uint32_t>(crc32_z(part.text_crc, input_of(text), text.size()));
+    part.text_crc = crc32_gzip_refl(part.text_crc, input_of(text), text.size());
     part.text_size += text.size();
-    deflate_into(bytes, stream, text, Z_NO_FLUSH);
+    deflate_into(bytes, *stream, text, NO_FLUSH);
   });
-  deflate_into(bytes, stream, {}, Z_SYNC_FLUSH);
+  deflate_into(bytes, *stream, "", SYNC_FLUSH);
   part.bytes = std::make_shared<const std::string>(std::move(bytes));
   return part;
 }

@@ -212,6 +212,10 @@ class LivePart final : public prometheus::Collectable {
   static void add_health(Families& out, const model::Health& health) {
     const std::string& cluster = health.cluster;
     out.set(Family::kafka_up, cluster, {}, health.up);
+    if (health.shard.count > 1)
+      out.set(Family::shard_info, cluster,
+              {std::to_string(health.shard.index), std::to_string(health.shard.count)}, 1);
+    if (health.interval) out.set(Family::collect_interval, cluster, {}, model::in_seconds(*health.interval));
     out.set(Family::visible_topics, cluster, {}, health.visible_topics);
     out.set(Family::visible_groups, cluster, {}, health.visible_groups);
     for (const auto& [broker, up] : health.brokers)

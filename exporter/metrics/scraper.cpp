@@ -6,8 +6,7 @@ namespace tidemark::metrics {
 
 Pieces Scraper::scrape(const LiveFacts& live, const Snapshots& snapshots, bool gzip) {
   if (!is_rendered(snapshots)) {
-    rendered_ = compress(
-        [&](const TextSink& sink) { write_snapshots(snapshots, selection_, policies_, style_, sink); });
+    rendered_ = compress([&](const TextSink& sink) { write_snapshots(snapshots, selection_, style_, sink); });
     rendered_from_.assign(snapshots.begin(), snapshots.end());
     plain_.reset();
   }

@@ -9,6 +9,7 @@ namespace tidemark::metrics {
 
 class Scraper {
  public:
+  // The policies are for the groups of a daemon without a cluster.
   Scraper(Selection selection, model::Policies policies, Style style = {})
       : selection_(selection), policies_(std::move(policies)), style_(std::move(style)) {}
 

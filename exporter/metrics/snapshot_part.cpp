@@ -6,8 +6,8 @@
 
 namespace tidemark::metrics {
 
-void write_snapshots(const Snapshots& snapshots, const Selection& selection, const model::Policies& policies,
-                     const Style& style, const TextSink& sink) {
+void write_snapshots(const Snapshots& snapshots, const Selection& selection, const Style& style,
+                     const TextSink& sink) {
   struct Dropped {
     const model::Snapshot* snapshot;
     std::string_view family;
@@ -15,17 +15,18 @@ void write_snapshots(const Snapshots& snapshots, const Selection& selection, con
   };
   std::vector<Dropped> dropped;
   TextWriter out(sink, style.labels);
-  Writers writers = topic_writers(policies);
-  std::ranges::move(group_writers(policies, style.owned_partitions_only), std::back_inserter(writers));
+  Writers writers = topic_writers();
+  std::ranges::move(group_writers(style.owned_partitions_only), std::back_inserter(writers));
   std::ranges::move(drift_writers(), std::back_inserter(writers));
   for (const auto& [family, write] : writers) {
-    if (!selection.has(family)) continue;
     out.begin(family);
     for (const auto& snapshot : snapshots) {
-      write(out, *snapshot);
+      // Nothing is known of the groups that were not asked about, but that each would have had this series.
+      const std::size_t unasked = family == Family::group_info ? snapshot->groups_left_out : 0;
+      if (selection.has(family)) write(out, *snapshot);
       out.mute(false);
-      if (definition(family).needs.has(model::Need::groups))
-        dropped.push_back({snapshot.get(), definition(family).name, out.take_muted_count()});
+      if (unasked > 0 || (selection.has(family) && definition(family).needs.has(model::Need::groups)))
+        dropped.push_back({snapshot.get(), definition(family).name, out.take_muted_count() + unasked});
     }
   }
   if (selection.has(Family::series_dropped)) {

@@ -11,7 +11,7 @@ namespace tidemark::metrics {
 
 using Snapshots = std::vector<std::shared_ptr<const model::Snapshot>>;
 
-void write_snapshots(const Snapshots& snapshots, const Selection& selection, const model::Policies& policies,
-                     const Style& style, const TextSink& sink);
+void write_snapshots(const Snapshots& snapshots, const Selection& selection, const Style& style,
+                     const TextSink& sink);
 
 }  // namespace tidemark::metrics

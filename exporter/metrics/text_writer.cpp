@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -18,6 +20,20 @@ template <class Number>
 void append_number(std::string& text, Number number) {
   std::array<char, 32> digits{};
   text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+}
+
+void append_escaped(std::string& text, std::string_view value) {
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '\\' && letter != '"';
+  };
+  if (std::ranges::all_of(value, is_plain)) {
+    text += value;
+    return;
+  }
+  for (const char letter : model::to_text(value)) {
+    if (letter == '\n' || letter == '\\' || letter == '"') text += '\\';
+    text += letter == '\n' ? 'n' : letter;
+  }
 }
 
 }  // namespace
@@ -40,10 +56,7 @@ void TextWriter::select(std::string_view cluster, std::initializer_list<std::str
 void TextWriter::add_label(std::string_view name, std::string_view value) {
   prefix_ += prefix_.size() == family_->name.size() ? '{' : ',';
   prefix_.append(name).append("=\"");
-  for (const char letter : model::to_text(value)) {
-    if (letter == '\n' || letter == '\\' || letter == '"') prefix_ += '\\';
-    prefix_ += letter == '\n' ? 'n' : letter;
-  }
+  append_escaped(prefix_, value);
   prefix_ += '"';
 }
 
@@ -74,6 +87,9 @@ void TextWriter::finish_sample(std::int64_t value) {
 }
 
 void TextWriter::finish_sample(double value) {
+  // Most are whole, and this gives the same digits far sooner.
+  if (!std::signbit(value) && value < 1e15 && value == std::floor(value))
+    return finish_sample(static_cast<std::int64_t>(value));
   buffer_ += value == std::numeric_limits<double>::infinity() ? "+Inf" : fmt::format("{:.16g}", value);
   end_line();
 }

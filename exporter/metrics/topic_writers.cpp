@@ -18,6 +18,7 @@ template <class Value>
 Write per_topic(Value value) {
   return [value](TextWriter& out, const Snapshot& snapshot) {
     for (std::size_t i = 0; i < snapshot.topics.size(); ++i) {
+      if (snapshot.layout.topics[i].interest != model::Interest::own) continue;
       out.select(snapshot.cluster, {snapshot.layout.topics[i].name});
       out.sample(value(snapshot.layout.partitions_of(snapshot.layout.topics[i]), snapshot.topics[i]));
     }
@@ -28,6 +29,7 @@ template <class Value>
 Write per_partition(Value value) {
   return [value](TextWriter& out, const Snapshot& snapshot) {
     for (const model::Topic& topic : snapshot.layout.topics) {
+      if (topic.interest != model::Interest::own) continue;
       out.select(snapshot.cluster, {topic.name});
       Index number = 0;
       for (const Partition& partition : snapshot.layout.partitions_of(topic))
@@ -37,24 +39,25 @@ Write per_partition(Value value) {
 }
 
 void write_broker_count(TextWriter& out, const Snapshot& snapshot) {
+  if (!snapshot.shard.is_first()) return;
   out.select(snapshot.cluster, {});
   out.sample(snapshot.layout.brokers.size());
 }
 
 void write_brokers(TextWriter& out, const Snapshot& snapshot) {
+  if (!snapshot.shard.is_first()) return;
   for (const model::Broker& broker : snapshot.layout.brokers) {
     out.select(snapshot.cluster, {std::to_string(number(broker.id)), to_string(broker.address)});
     out.sample(1);
   }
 }
 
-Write expected_rates(const model::Policies& policies) {
-  return [&policies](TextWriter& out, const Snapshot& snapshot) {
-    for (const auto& [topic, rate] : policies.expected_rates) {
-      out.select(snapshot.cluster, {topic});
-      out.sample(rate);
-    }
-  };
+void write_expected_rates(TextWriter& out, const Snapshot& snapshot) {
+  for (const auto& [topic, rate] : snapshot.policies.expected_rates) {
+    if (!snapshot.shard.owns(topic)) continue;
+    out.select(snapshot.cluster, {topic});
+    out.sample(rate);
+  }
 }
 
 std::optional<double> retention_seconds(Partitions /*partitions*/, const TopicFacts& facts) {
@@ -68,7 +71,7 @@ std::optional<std::int32_t> leader(const Partition& partition) {
 
 }  // namespace
 
-Writers topic_writers(const model::Policies& policies) {
+Writers topic_writers() {
   using enum Family;
   using Facts = const TopicFacts&;
   using Part = const Partition&;
@@ -90,15 +93,16 @@ Writers topic_writers(const model::Policies& policies) {
       {partition_replicas, per_partition([](Part part) { return part.replicas; })},
       {partition_in_sync_replicas, per_partition([](Part part) { return part.in_sync_replicas; })},
       {partition_leader_is_preferred, per_partition([](Part part) { return part.leader_is_preferred(); })},
-      {partition_under_replicated,
-       per_partition([](Part part) { return part.in_sync_replicas < part.replicas; })},
+      {partition_under_replicated, per_partition([](Part part) { return part.is_under_replicated(); })},
       {offline_partitions, per_topic([](Partitions all, Facts) { return model::offline_partitions(all); })},
+      {under_replicated_partitions,
+       per_topic([](Partitions all, Facts) { return model::under_replicated_partitions(all); })},
       {under_min_isr_partitions, per_topic([](Partitions all, Facts facts) {
          return model::under_min_isr_partitions(all, facts.settings);
        })},
       {open_transaction_records,
        per_topic([](Partitions all, Facts) { return model::open_transaction_records(all); })},
-      {expected_rate, expected_rates(policies)},
+      {expected_rate, write_expected_rates},
   };
 }
 

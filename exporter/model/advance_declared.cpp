@@ -22,7 +22,9 @@ void add_topic_drift(Step& step, const std::string& name, const DeclaredTopic& d
 }  // namespace
 
 void advance_declared(Step& step) {
-  for (const auto& [name, declared] : step.rules.policies.topics) add_topic_drift(step, name, declared);
+  for (const auto& [name, declared] : step.rules.policies.topics) {
+    if (step.rules.shard.owns(name)) add_topic_drift(step, name, declared);
+  }
   const auto& rights = step.observation.rights;
   if (rights && step.now - rights->at <= step.rules.survey_lifetime) step.snapshot.rights = rights;
 }

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "model/caps.hpp"
 #include "model/lag.hpp"
 #include "model/sorted.hpp"
 #include "model/step.hpp"
@@ -121,7 +122,6 @@ std::optional<bool> is_missing(const Group& group) {
   return group.is_listed ? std::optional(true) : std::nullopt;
 }
 
-// Whole groups go, from the end of the alphabet, so that the same ones are shown from cycle to cycle.
 void mark_groups_over_limit(Snapshot& snapshot, std::span<const Group> groups, std::size_t limit) {
   std::vector<std::size_t> pairs;
   pairs.reserve(snapshot.groups.size());
@@ -129,8 +129,9 @@ void mark_groups_over_limit(Snapshot& snapshot, std::span<const Group> groups, s
   for (const Subscription& subscription : snapshot.subscriptions)
     pairs[subscription.group] += snapshot.layout.topics[subscription.topic].partition_count;
   std::size_t total = std::reduce(pairs.begin(), pairs.end());
-  for (std::size_t i = groups.size(); i-- > 0 && total > limit;) {
-    if (groups[i].declared || pairs[i] == 0) continue;
+  if (total <= limit) return;
+  for (const std::size_t i : dropping_order(groups, snapshot.policies)) {
+    if (total <= limit || pairs[i] == 0) continue;
     snapshot.groups[i].over_limit = true;
     total -= pairs[i];
   }

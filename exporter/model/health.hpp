@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/probe.hpp"
+#include "model/shard.hpp"
 
 namespace tidemark::model {
 
@@ -53,6 +54,10 @@ struct Health {
   std::map<std::pair<std::string_view, std::string>, std::uint64_t> errors;
   // Null while the probe is off.
   std::shared_ptr<const ProbeFacts> probe;
+  // Empty until the first contact.
+  std::string cluster_id;
+  std::optional<Duration> interval;
+  Shard shard;
 };
 
 }  // namespace tidemark::model

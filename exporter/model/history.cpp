@@ -23,7 +23,14 @@ Snapshot advance(History& history, Observation observation, const Rules& rules, 
     history = {.cluster_id = observation.layout.cluster_id};
   ++history.cycle;
 
-  Step step{history, observation, rules, now, {.layout = std::move(observation.layout)}};
+  Step step{history,
+            observation,
+            rules,
+            now,
+            {.layout = std::move(observation.layout),
+             .groups_left_out = observation.groups_left_out,
+             .policies = rules.policies,
+             .shard = rules.shard}};
   advance_topics(step);
   advance_groups(step);
   advance_declared(step);

@@ -36,11 +36,15 @@ struct Partition {
   BrokerId first_replica{-1};
 
   [[nodiscard]] bool leader_is_preferred() const { return leader == first_replica; }
+  [[nodiscard]] bool is_under_replicated() const { return in_sync_replicas < replicas; }
   std::optional<Offset>& offset(LogEdge edge) {
     if (edge == LogEdge::last_stable) return last_stable;
     return edge == LogEdge::end ? high_watermark : log_start;
   }
 };
+
+// What a shard wants of a topic: its series, only what the lag of its own groups takes, or nothing.
+enum class Interest : std::uint8_t { own, read, none };
 
 // Partition N of a topic is Layout::partitions[first_partition + N].
 struct Topic {
@@ -48,6 +52,7 @@ struct Topic {
   TopicId id{};
   Index first_partition = 0;
   Index partition_count = 0;
+  Interest interest = Interest::own;
 };
 
 struct Layout {

@@ -32,6 +32,7 @@ struct Group {
   std::vector<ShareLag> share_lags;
   // For a declared group. None if a listing failed.
   std::optional<bool> is_listed;
+  GroupState listed_state = GroupState::unknown;
 };
 
 struct TopicSize {
@@ -75,6 +76,9 @@ struct Observation {
   // Sorted by name, each once.
   std::vector<Group> groups;
   bool every_group_listed = true;
+  bool has_every_commit = true;
+  // By the cap on their number. They were not asked about.
+  std::size_t groups_left_out = 0;
   // The same instant on both clocks.
   Instant commits_at;
   std::chrono::system_clock::time_point commits_at_wall;

@@ -4,6 +4,7 @@
 #include "model/look_ups.hpp"
 #include "model/needs.hpp"
 #include "model/policy.hpp"
+#include "model/shard.hpp"
 
 namespace tidemark::model {
 
@@ -24,6 +25,7 @@ struct Rules {
   Needs needs;
   Policies policies;
   TimeLagRules time_lag;
+  Shard shard;
 };
 
 }  // namespace tidemark::model

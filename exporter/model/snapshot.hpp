@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "model/observation.hpp"
+#include "model/policy.hpp"
+#include "model/shard.hpp"
 
 namespace tidemark::model {
 
@@ -74,6 +76,10 @@ struct Snapshot {
   std::vector<std::optional<double>> lag_seconds;
   std::vector<TopicDrift> topic_drift;
   std::shared_ptr<const RightsSurvey> rights;
+  std::size_t groups_left_out = 0;
+  // Those that it was made under.
+  Policies policies;
+  Shard shard;
 
   [[nodiscard]] std::span<const Commit> commits_of(const Subscription& subscription) const {
     return std::span(commits).subspan(subscription.first_commit, subscription.commit_count);

@@ -9,6 +9,10 @@ std::size_t offline_partitions(std::span<const Partition> partitions) {
       std::ranges::count_if(partitions, [](const Partition& partition) { return !partition.leader; }));
 }
 
+std::size_t under_replicated_partitions(std::span<const Partition> partitions) {
+  return static_cast<std::size_t>(std::ranges::count_if(partitions, &Partition::is_under_replicated));
+}
+
 std::optional<std::size_t> under_min_isr_partitions(std::span<const Partition> partitions,
                                                     const TopicSettings& settings) {
   if (!settings.min_insync_replicas) return std::nullopt;

@@ -1,6 +1,7 @@
 // What the clients have reported, added up over their instances.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -79,5 +80,9 @@ struct Totals {
   // What clients that tell only a mean add to the rate window, under `requests` or `commits`.
   std::map<CounterKey, RoundTrips> own_means;
 };
+
+// Adds what is known by client, which leaves out the groups' lag and rates.
+void add_clients(Totals& sum, const Totals& more,
+                 const std::function<std::string(const std::string&)>& rename_cluster);
 
 }  // namespace tidemark::model

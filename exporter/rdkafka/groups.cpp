@@ -55,8 +55,9 @@ std::vector<model::Group> read_listing(Admin& admin, const Event& event, model::
   const auto** listings = rd_kafka_ListConsumerGroups_result_valid(event.get(), &count);
   for (const rd_kafka_ConsumerGroupListing_t* listing : std::span(listings, count)) {
     groups.push_back({.name = rd_kafka_ConsumerGroupListing_group_id(listing), .coordinator = broker});
-    if (rd_kafka_ConsumerGroupListing_state(listing) == RD_KAFKA_CONSUMER_GROUP_STATE_EMPTY)
-      groups.back().membership.emplace();
+    groups.back().listed_state =
+        model::group_state(rd_kafka_consumer_group_state_name(rd_kafka_ConsumerGroupListing_state(listing)));
+    if (groups.back().listed_state == model::GroupState::empty) groups.back().membership.emplace();
   }
   return groups;
 }

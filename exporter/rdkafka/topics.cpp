@@ -153,9 +153,10 @@ model::Survey<model::TopicSettings> read_settings(Admin& admin, const model::Lay
                                                   model::BrokerId broker, model::Faults& faults) {
   constexpr model::ApiKey api = model::ApiKey::describe_configs;
   std::vector<AdminCall> calls;
-  for (std::size_t first = 0; first < layout.topics.size(); first += topics_per_call) {
-    calls.push_back(
-        describe_configs(batch(std::span(layout.topics), first, topics_per_call), declared, broker));
+  std::vector<model::Topic> topics = layout.topics;
+  std::erase_if(topics, [](const model::Topic& topic) { return topic.interest == model::Interest::none; });
+  for (std::size_t first = 0; first < topics.size(); first += topics_per_call) {
+    calls.push_back(describe_configs(batch(std::span(topics), first, topics_per_call), declared, broker));
   }
   model::Survey<model::TopicSettings> survey{.at = model::Clock::now()};
   for (const auto& result : admin.run(calls)) {

@@ -1,13 +1,17 @@
 #include "wire/describe_log_dirs.hpp"
 
+#include <algorithm>
+
 namespace tidemark::wire {
 
 using model::ErrorCode;
 
 Request describe_log_dirs_request(const model::Layout& layout) {
   Writer out;
-  out.array(layout.topics.size());
+  out.array(static_cast<std::size_t>(
+      std::ranges::count(layout.topics, model::Interest::own, &model::Topic::interest)));
   for (const model::Topic& topic : layout.topics) {
+    if (topic.interest != model::Interest::own) continue;
     out.string(topic.name).array(topic.partition_count);
     for (model::Index number = 0; number < topic.partition_count; ++number)
       out.int32(static_cast<std::int32_t>(number));

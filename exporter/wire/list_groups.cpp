@@ -17,7 +17,8 @@ GroupListing read_list_groups(const Reply& reply) {
   in.structs([&] {
     model::Group group{.name = std::string(in.string())};
     in.string();  // protocol type
-    if (in.string() == "Empty") group.membership.emplace();
+    group.listed_state = model::group_state(in.string());
+    if (group.listed_state == model::GroupState::empty) group.membership.emplace();
     if (reply.version >= 5) group.type = model::group_type(in.string());
     listing.groups.push_back(std::move(group));
   });

@@ -56,17 +56,17 @@ void expect_lag_as_in_kafkas_tool(const Scrape& scrape, const Sample& scene) {
 void expect_size_as_in_kafkas_tool(Exporter& exporter, const Scrape& scrape, const Sample& scene) {
   double leaders = 0;
   double all = 0;
-  const std::string json =
+  const std::string listing =
       must_run(kafka().tool("LogDirsCommand") + Arguments{"--describe", "--topic-list", scene.topic});
   const auto number_after = [&](const std::string& lead, std::size_t at) {
-    return std::stod(json.substr(at + lead.size()));
+    return std::stod(listing.substr(at + lead.size()));
   };
   for (const Series& leader : scrape.find("kafka_topic_partition_leader", {{"topic", scene.topic}})) {
     const std::string lead =
         fmt::format(R"("partition":"{}-{}","size":)", scene.topic, leader.labels.at("partition"));
-    for (std::size_t at = json.find(lead); at != std::string::npos; at = json.find(lead, at + 1)) {
+    for (std::size_t at = listing.find(lead); at != std::string::npos; at = listing.find(lead, at + 1)) {
       all += number_after(lead, at);
-      if (number_after(R"("broker":)", json.rfind(R"("broker":)", at)) == leader.value)
+      if (number_after(R"("broker":)", listing.rfind(R"("broker":)", at)) == leader.value)
         leaders += number_after(lead, at);
     }
   }

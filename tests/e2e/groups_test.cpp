@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* info = "kafka_consumergroup_info";
 constexpr const char* members = "kafka_consumergroup_members";
-constexpr const char* idle = "kafka_consumergroup_idle_members";
+constexpr const char* idle_members = "kafka_consumergroup_idle_members";
 constexpr const char* unassigned = "kafka_consumergroup_unassigned_partitions";
 constexpr const char* owner = "kafka_consumergroup_partition_owner";
 constexpr const char* rebalances = "kafka_consumergroup_rebalances_total";
@@ -53,13 +53,13 @@ TEST_P(GroupHealth, OfAClassicGroup) {
   EXPECT_EQ(empty.value(rebalances), 0);
   const Consumer first(group, topic);
   const Scrape alone = wait_for_state("classic", "Stable", 1);
-  EXPECT_EQ(alone.value(idle), 0);
+  EXPECT_EQ(alone.value(idle_members), 0);
   const Consumer second(group, topic);
   const Consumer third(group, topic);
 
   const Scrape scrape = wait_for_state("classic", "Stable", 3);
 
-  EXPECT_EQ(scrape.value(idle), 1);
+  EXPECT_EQ(scrape.value(idle_members), 1);
   EXPECT_EQ(scrape.value(unassigned), 0);
   EXPECT_EQ(scrape.value(owner, {{"client_id", "rdkafka"}, {"host", "127.0.0.1"}}), 2);
   EXPECT_THAT(scrape.find(info).at(0).labels.at("coordinator"), testing::AnyOf("1", "2", "3"));
@@ -80,7 +80,7 @@ TEST_P(GroupHealth, OfAGroupOnTheConsumerProtocol) {
 
   const Scrape scrape = wait_for_state("consumer", "Stable", 3);
 
-  EXPECT_EQ(scrape.value(idle), 1);
+  EXPECT_EQ(scrape.value(idle_members), 1);
   EXPECT_EQ(scrape.value(unassigned), 0);
   expect_a_rebalance_since(alone);
   for (const Process* one : {&first, &second, &third}) one->signal(SIGTERM);
@@ -96,7 +96,7 @@ TEST_P(GroupHealth, OfAStreamsApplicationWithThreeThreads) {
   exporter.wait_for("kafka_consumergroup_current_offset", of(group, topic, 1), 10);
   wait_for_state("streams", "Stable", 3);
 
-  const Scrape scrape = exporter.wait_for(idle, {}, 1);
+  const Scrape scrape = exporter.wait_for(idle_members, {}, 1);
 
   EXPECT_EQ(scrape.value(unassigned), 0);
   EXPECT_EQ(scrape.value(owner, of(group, topic)), 2);

@@ -9,7 +9,7 @@
 namespace tidemark::test {
 namespace {
 
-constexpr const char* reloaded = "tidemark_config_last_reload_successful";
+constexpr const char* reload_successful = "tidemark_config_last_reload_successful";
 
 class Reload : public testing::Test {
  protected:
@@ -68,11 +68,11 @@ TEST_F(Reload, ByPostOnlyWhenEnabledAndABadFileKeepsTheOldSettings) {
     EXPECT_EQ(refusal.status, 500);
     EXPECT_THAT(refusal.body, HasSubstr(reason));
     EXPECT_THAT(exporter.log(), HasSubstr(reason));
-    EXPECT_EQ(exporter.scrape().value(reloaded, {{"site", "old"}}), 0);
+    EXPECT_EQ(exporter.scrape().value(reload_successful, {{"site", "old"}}), 0);
   }
   write("kafka.labels = 'site=new'");
   EXPECT_EQ(http_post(exporter.url("/-/reload"), "").status, 200);
-  EXPECT_EQ(exporter.scrape().value(reloaded, {{"site", "new"}}), 1);
+  EXPECT_EQ(exporter.scrape().value(reload_successful, {{"site", "new"}}), 1);
 }
 
 TEST_F(Reload, AReplacedSecretIsPickedUpAloneAndAnEmptyOneIsNot) {
@@ -97,7 +97,7 @@ TEST_F(Reload, AReplacedSecretIsPickedUpAloneAndAnEmptyOneIsNot) {
     dir.write(emptied, "");
     await("a refusal", [&] { return occurrences(exporter.log(), std::string(emptied) + " is empty") > 0; });
   }
-  EXPECT_EQ(exporter.scrape().value(reloaded), 0);
+  EXPECT_EQ(exporter.scrape().value(reload_successful), 0);
   EXPECT_EQ(status_with(""), 401);
   EXPECT_EQ(exporter.after_cycles(2).value("tidemark_kafka_up"), 1);
   EXPECT_THAT(exporter.log(), Not(HasSubstr(password)));
@@ -107,7 +107,7 @@ TEST_F(Reload, AFileThatComesAfterTheOneThatNamesItIsWaitedFor) {
   const std::string web = dir.write("web.yml", "");
   const Exporter exporter({"--clients.listen-address=127.0.0.1:0", "--web.config.file=" + web});
   dir.write("web.yml", "tls_server_config: {cert_file: late.crt, key_file: late.key}");
-  await("a refusal", [&] { return exporter.scrape().value(reloaded) == 0; });
+  await("a refusal", [&] { return exporter.scrape().value(reload_successful) == 0; });
 
   make_certificate(dir.path("late"));
 

@@ -13,7 +13,7 @@ namespace {
 
 using model::Millis;
 
-constexpr const char* uncertainty = "kafka_consumergroup_lag_uncertainty_seconds";
+constexpr const char* lag_uncertainty = "kafka_consumergroup_lag_uncertainty_seconds";
 
 LoneBroker::Options with_tier_in(const std::string& directory) {
   std::filesystem::create_directory(directory);
@@ -57,7 +57,7 @@ TEST(TieredStorage, IsReadOnlyOnRequest) {
   const Arguments flags{"--kafka.server=" + broker.address(), "--topic.filter=events"};
   const auto until_precise = [](Exporter& exporter, const std::string& group) {
     return exporter.wait_until(group + "'s age", [&](const Scrape& scrape) {
-      return scrape.value(uncertainty, of(group, "events")).value_or(1e9) < 720;
+      return scrape.value(lag_uncertainty, of(group, "events")).value_or(1e9) < 720;
     });
   };
   const auto hours = [](const Scrape& scrape, const std::string& group) {
@@ -73,7 +73,7 @@ TEST(TieredStorage, IsReadOnlyOnRequest) {
 
   EXPECT_NEAR(hours(scrape, "recent"), 1, 0.1);
   EXPECT_NEAR(hours(scrape, "old"), 2, 0.1);
-  EXPECT_EQ(scrape.value(uncertainty, of("old", "events")), std::numeric_limits<double>::infinity());
+  EXPECT_EQ(scrape.value(lag_uncertainty, of("old", "events")), std::numeric_limits<double>::infinity());
   EXPECT_EQ(scrape.value("tidemark_kafka_errors_total", failed_look_ups), absent);
   // Without transactions, a single unread offset is a record.
   EXPECT_EQ(scrape.value("kafka_consumergroup_ambiguous_partitions"), 0);

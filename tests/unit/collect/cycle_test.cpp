@@ -60,6 +60,12 @@ class Cycle : public testing::Test {
     return observe(source, options, monitor).value_or(model::Observation{}).groups;
   }
 
+  std::string names() {
+    std::string text;
+    for (const Group& group : groups()) text += group.name + " ";
+    return text;
+  }
+
   ScriptedSource source;
   Options options{.needs = {Need::groups, Need::members, Need::commits, Need::high_watermarks,
                             Need::log_starts, Need::last_stable_offsets}};
@@ -86,6 +92,35 @@ TEST_F(Cycle, AGroupThatTwoBrokersListComesOnceWithItsCoordinatorLookedUp) {
   EXPECT_EQ(seen[0].coordinator, BrokerId{9});
   EXPECT_FALSE(seen[0].membership);
   EXPECT_EQ(monitor.health().visible_groups, 1);
+}
+
+TEST_F(Cycle, FiltersGroupsByStateButForThoseDeclaredByName) {
+  using enum model::GroupState;
+  source.listing = {{.name = "declared", .listed_state = empty},
+                    {.name = "idle", .listed_state = empty},
+                    {.name = "live", .listed_state = stable},
+                    {.name = "moving", .listed_state = reconciling}};
+  options.declared_groups = {"declared"};
+  options.excluded_states = {empty};
+  EXPECT_EQ(names(), "declared live moving ");
+  options.states = {stable, empty};
+  EXPECT_EQ(names(), "declared live ");
+}
+
+TEST_F(Cycle, TheCapTakesSilencedThenUndeclaredThenMatchedGroupsAndNeverANamedOne) {
+  for (const char* name : {"a-silenced", "b", "c", "x-matched", "z-named"}) source.listing.push_back({name});
+  options.declared_groups = {"z-named"};
+  options.policies.of_group = [](std::string_view name) {
+    static const model::GroupPolicy silenced{.alert = false};
+    static const model::GroupPolicy matched;
+    return name == "a-silenced" ? &silenced : name.size() > 1 ? &matched : nullptr;
+  };
+  const std::map<std::size_t, std::string> kept = {
+      {4, "b c x-matched z-named "}, {3, "b x-matched z-named "}, {2, "x-matched z-named "}, {0, "z-named "}};
+  for (const auto& [most, expected] : kept) {
+    options.max_groups = most;
+    EXPECT_EQ(names(), expected);
+  }
 }
 
 }  // namespace

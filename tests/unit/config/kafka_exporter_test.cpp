@@ -46,7 +46,7 @@ TEST(KafkaExporter, ItsLoginBecomesPropertiesAndItsPasswordStaysAsItIs) {
                 .cluster.properties.at("sasl.mechanism"),
             "PLAIN");
   EXPECT_EQ(with({"--sasl.enabled", "--sasl.mechanism=oauthbearer", "--sasl.oauthbearer-token-file=t"})
-                .login.token_file,
+                .cluster.login.token_file,
             "t");
 }
 

@@ -116,9 +116,13 @@ TEST_F(Load, AFamilyThatIsOffByDefaultComesWhenItIsNamed) {
 }
 
 TEST_F(Load, TheFloorWindowGrowsWithTheInterval) {
-  EXPECT_EQ(with({"--collect.interval=1s"}).cluster.time_lag.floor_window, 10min);
-  EXPECT_EQ(with({"--collect.interval=30s"}).cluster.time_lag.floor_window, 1h);
-  EXPECT_EQ(with({"--collect.interval=30s", "--lag.floor-window=5m"}).cluster.time_lag.floor_window, 5min);
+  const auto floor_window = [](const test::Arguments& flags) {
+    const collect::Options cluster = with(flags).cluster;
+    return cluster.for_history(cluster.interval).time_lag.floor_window;
+  };
+  EXPECT_EQ(floor_window({"--collect.interval=1s"}), 10min);
+  EXPECT_EQ(floor_window({"--collect.interval=30s"}), 1h);
+  EXPECT_EQ(floor_window({"--collect.interval=30s", "--lag.floor-window=5m"}), 5min);
 }
 
 TEST_F(Load, AWrongFlagIsNamed) {

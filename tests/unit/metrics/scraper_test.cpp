@@ -48,7 +48,7 @@ std::shared_ptr<const model::Snapshot> snapshot_of(const std::string& cluster,
                                 .type = model::GroupType::share,
                                 .coordinator = model::BrokerId{1},
                                 .membership = model::Membership{},
-                                .share_lags = {{1, 6}}});
+                                .share_lags = {{0, 0}, {1, 6}, {2, 1}}});
   observation.sizes = std::make_shared<model::Survey<model::TopicSize>>(
       model::Survey<model::TopicSize>{start, {{"orders", {{1}, {4096, 8192}}}}});
   observation.settings = std::make_shared<model::Survey<model::TopicSettings>>(
@@ -73,6 +73,8 @@ LiveFacts live_facts() {
        {{{"OffsetFetch", "NOT_COORDINATOR"}, 1}}}};
   facts.clusters[0].probe = std::make_shared<model::ProbeFacts>(
       model::ProbeFacts{{{model::BrokerId{1}, {{3, 1, 0, 0}, {0, 2, 0, 1}, 0.015625}}}});
+  facts.clusters[0].interval = 5s;
+  facts.clusters[0].shard = {0, 2};
   facts.clients_cluster = "production";
   facts.clients = {.counters = {{{Measure::sent, client, "", "orders"}, {600, 60, 1}},
                                 {{Measure::failed, client, "", "orders"}, {30, 30, 0.5}},

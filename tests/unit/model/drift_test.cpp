@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Instant start{1h};
+constexpr Instant moment{1h};
 
 TEST(Drift, ComparesSettingsAsKafkaReadsThem) {
   for (const auto& [one, other] : {std::pair{"0.50", "0.5"},
@@ -36,19 +36,19 @@ TEST(Drift, OnePartitionWithOtherReplicasIsEnough) {
 TEST(Drift, RightsExpireWithTheirSurvey) {
   for (const auto& [age, stands] : {std::pair{90s, true}, {91s, false}}) {
     History history;
-    Observation observation = test::orders(start + age, {0});
-    observation.rights = std::make_shared<RightsSurvey>(RightsSurvey{start});
-    EXPECT_EQ(advance(history, observation, {}, start + age).rights != nullptr, stands);
+    Observation observation = test::orders(moment + age, {0});
+    observation.rights = std::make_shared<RightsSurvey>(RightsSurvey{moment});
+    EXPECT_EQ(advance(history, observation, {}, moment + age).rights != nullptr, stands);
   }
 }
 
 TEST(Drift, AGroupIsMissingOnlyWhenNothingCouldHaveHiddenIt) {
   const auto verdict = [](std::optional<bool> is_listed, std::optional<std::vector<Commit>> commits) {
     History history;
-    Observation observation = test::orders(start, {0});
+    Observation observation = test::orders(moment, {0});
     observation.groups = {
         {.name = "g", .declared = true, .commits = std::move(commits), .is_listed = is_listed}};
-    return advance(history, observation, {}, start).groups[0].is_missing;
+    return advance(history, observation, {}, moment).groups[0].is_missing;
   };
   const std::vector<Commit> none;
   EXPECT_EQ(verdict(false, none), true);

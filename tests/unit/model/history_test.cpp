@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 using test::orders;
 
 constexpr Instant start{1h};
-constexpr std::nullopt_t unknown = std::nullopt;
+constexpr std::nullopt_t not_known = std::nullopt;
 
 class Advance : public testing::Test {
  protected:
@@ -39,44 +39,44 @@ TEST(LagRule, CountsFromTheLaterOfCommitAndLogStart) {
 }
 
 TEST(LagRule, IsUnknownPastTheEndOrWithoutTheOffsetsToTell) {
-  EXPECT_EQ(lag(101, {.high_watermark = 100, .log_start = 0}), unknown);
-  EXPECT_EQ(lag(40, {.log_start = 0}), unknown);
-  EXPECT_EQ(lag(40, {.high_watermark = 100}), unknown);
+  EXPECT_EQ(lag(101, {.high_watermark = 100, .log_start = 0}), not_known);
+  EXPECT_EQ(lag(40, {.log_start = 0}), not_known);
+  EXPECT_EQ(lag(40, {.high_watermark = 100}), not_known);
   EXPECT_EQ(lag(100, {.high_watermark = 100}), 0);
 }
 
 TEST_F(Advance, BacklogIsUnknownOnlyWhenACommittedPartitionIs) {
-  const Snapshot elsewhere = next(orders(start, {10, unknown, 10}, {{0, 4}, {2, 99}}));
+  const Snapshot elsewhere = next(orders(start, {10, not_known, 10}, {{0, 4}, {2, 99}}));
   EXPECT_EQ(backlog(elsewhere, elsewhere.subscriptions.at(0)), 6);
-  const Snapshot committed = next(orders(start, {10, unknown}, {{0, 4}, {1, 4}}));
-  EXPECT_EQ(backlog(committed, committed.subscriptions.at(0)), unknown);
+  const Snapshot committed = next(orders(start, {10, not_known}, {{0, 4}, {1, 4}}));
+  EXPECT_EQ(backlog(committed, committed.subscriptions.at(0)), not_known);
 }
 
 TEST_F(Advance, RatesNeedTwoCycles) {
   const Snapshot first = next(orders(start, {1000, 1000}, {{0, 500}}));
   const Snapshot second = next(orders(start + 10s, {1100, 1200}, {{0, 550}}));
-  EXPECT_EQ(first.topics.at(0).messages_per_second, unknown);
-  EXPECT_EQ(first.subscriptions.at(0).consumed_per_second, unknown);
+  EXPECT_EQ(first.topics.at(0).messages_per_second, not_known);
+  EXPECT_EQ(first.subscriptions.at(0).consumed_per_second, not_known);
   EXPECT_EQ(second.topics.at(0).messages_per_second, 30);
   EXPECT_EQ(second.subscriptions.at(0).consumed_per_second, 5);
 }
 
 TEST_F(Advance, ARateWithAnUnknownPartIsAbsentAndThenRightAgain) {
   next(orders(start, {0, 0}));
-  EXPECT_EQ(messages_in(orders(start + 10s, {100, unknown})), unknown);
+  EXPECT_EQ(messages_in(orders(start + 10s, {100, not_known})), not_known);
   EXPECT_EQ(messages_in(orders(start + 20s, {200, 200})), 20);
 }
 
 TEST_F(Advance, ARecreatedTopicStartsAfresh) {
   next(orders(start, {10}, {{0, 10}}, 1));
   const Snapshot recreated = next(orders(start + 10s, {90'000}, {{0, 90'000}}, 2));
-  EXPECT_EQ(recreated.topics.at(0).messages_per_second, unknown);
-  EXPECT_EQ(recreated.subscriptions.at(0).consumed_per_second, unknown);
+  EXPECT_EQ(recreated.topics.at(0).messages_per_second, not_known);
+  EXPECT_EQ(recreated.subscriptions.at(0).consumed_per_second, not_known);
 }
 
 TEST_F(Advance, WithoutIdsOffsetsThatFallMeanANewTopic) {
   next(orders(start, {5000, 0}, {}, 0));
-  EXPECT_EQ(messages_in(orders(start + 10s, {3, 9000}, {}, 0)), unknown);
+  EXPECT_EQ(messages_in(orders(start + 10s, {3, 9000}, {}, 0)), not_known);
   EXPECT_EQ(messages_in(orders(start + 20s, {13, 9000}, {}, 0)), 1);
 }
 
@@ -102,8 +102,8 @@ TEST_F(Advance, ATopicThatIsOwnedAndHasNoCommitYetHasOnlyUnknownPartitions) {
   const Subscription& subscription = snapshot.subscriptions.at(0);
   EXPECT_EQ(unknown_partitions(snapshot, subscription), 3);
   EXPECT_EQ(unassigned_partitions(snapshot, subscription), 2);
-  EXPECT_EQ(backlog(snapshot, subscription), unknown);
-  EXPECT_EQ(subscription.lost_records, unknown);
+  EXPECT_EQ(backlog(snapshot, subscription), not_known);
+  EXPECT_EQ(subscription.lost_records, not_known);
 }
 
 TEST(TopicHealth, APartitionNeedsALeaderAndNoMoreReplicasThanItHas) {
@@ -114,7 +114,7 @@ TEST(TopicHealth, APartitionNeedsALeaderAndNoMoreReplicasThanItHas) {
                                           {.replicas = 1, .in_sync_replicas = 1}};
   EXPECT_EQ(offline_partitions(partitions), 1);
   EXPECT_EQ(under_min_isr_partitions(partitions, {.min_insync_replicas = 2}), 2);
-  EXPECT_EQ(under_min_isr_partitions(partitions, {}), unknown);
+  EXPECT_EQ(under_min_isr_partitions(partitions, {}), not_known);
 }
 
 TEST(TopicHealth, TrafficBetweenTheTwoReadingsIsNoOpenTransaction) {
@@ -122,7 +122,7 @@ TEST(TopicHealth, TrafficBetweenTheTwoReadingsIsNoOpenTransaction) {
                                     {.high_watermark = 100, .last_stable = 90}};
   EXPECT_EQ(open_transaction_records(partitions), 10);
   partitions.emplace_back();
-  EXPECT_EQ(open_transaction_records(partitions), unknown);
+  EXPECT_EQ(open_transaction_records(partitions), not_known);
 }
 
 TEST_F(Advance, AFailedListingIsNotADeletion) {
@@ -145,7 +145,7 @@ TEST_F(Advance, AnotherClusterHasNoHistory) {
   next(orders(start, {0}));
   Observation other = orders(start + 10s, {100});
   other.layout.cluster_id = "other";
-  EXPECT_EQ(messages_in(other), unknown);
+  EXPECT_EQ(messages_in(other), not_known);
 }
 
 TEST_F(Advance, ASizeStandsUntilItExpires) {
@@ -156,8 +156,8 @@ TEST_F(Advance, ASizeStandsUntilItExpires) {
     return next(observation).topics.at(0).size.leader_bytes;
   };
   EXPECT_EQ(size_at(0s, 700), 700);
-  EXPECT_EQ(size_at(90s, unknown), 700);
-  EXPECT_EQ(size_at(91s, unknown), unknown);
+  EXPECT_EQ(size_at(90s, not_known), 700);
+  EXPECT_EQ(size_at(91s, not_known), not_known);
 }
 
 TEST_F(Advance, PastTheLimitWholeGroupsGoAndDeclaredOnesStay) {

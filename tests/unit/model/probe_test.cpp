@@ -35,41 +35,41 @@ class Tracker : public testing::Test {
   [[nodiscard]] const ProbeCounts& counts() const { return tracker.counts().at(one); }
 
   ProbeTracker tracker;
-  Instant start{1h};
-  ProbeTracker::Serial serial = tracker.send(one, start, true);
+  Instant sent_at{1h};
+  ProbeTracker::Serial serial = tracker.send(one, sent_at, true);
 };
 
 TEST_F(Tracker, ARecordThatComesBackBeforeItsAcknowledgementIsDeliveredOnce) {
-  tracker.read(serial, 7, start + 5ms);
-  tracker.acknowledge(serial, start + 6ms);
-  tracker.expire(1s, start + 2s);
+  tracker.read(serial, 7, sent_at + 5ms);
+  tracker.acknowledge(serial, sent_at + 6ms);
+  tracker.expire(1s, sent_at + 2s);
   EXPECT_THAT(counts().records, ElementsAre(1, 0, 0, 0));
   EXPECT_EQ(counts().round_trips[2], 1);
   EXPECT_DOUBLE_EQ(counts().round_trip_seconds, 0.005);
 }
 
 TEST_F(Tracker, ARecordIsLostATimeoutAfterItsAcknowledgementAndStaysSo) {
-  tracker.acknowledge(serial, start + 900ms);
-  tracker.expire(1s, start + 1900ms);
+  tracker.acknowledge(serial, sent_at + 900ms);
+  tracker.expire(1s, sent_at + 1900ms);
   EXPECT_THAT(counts().records, ElementsAre(0, 0, 0, 0));
-  tracker.expire(1s, start + 1901ms);
-  tracker.read(serial, 7, start + 2s);
+  tracker.expire(1s, sent_at + 1901ms);
+  tracker.read(serial, 7, sent_at + 2s);
   EXPECT_THAT(counts().records, ElementsAre(0, 0, 1, 0));
 }
 
 TEST_F(Tracker, OnlyALaterOffsetIsADuplicate) {
-  for (const Offset offset : {7, 7, 8, 7, 8}) tracker.read(serial, offset, start);
+  for (const Offset offset : {7, 7, 8, 7, 8}) tracker.read(serial, offset, sent_at);
   EXPECT_THAT(counts().records, ElementsAre(1, 0, 0, 1));
 }
 
 TEST_F(Tracker, AFailedRecordThatWasWrittenAfterAllStaysFailed) {
   tracker.fail(serial);
-  tracker.read(serial, 7, start);
+  tracker.read(serial, 7, sent_at);
   EXPECT_THAT(counts().records, ElementsAre(0, 1, 0, 0));
 }
 
 TEST_F(Tracker, ARecordThatWaitedForAConnectionIsNotTimed) {
-  tracker.read(tracker.send(one, start, false), 7, start + 1s);
+  tracker.read(tracker.send(one, sent_at, false), 7, sent_at + 1s);
   EXPECT_EQ(counts().records[0], 1);
   EXPECT_EQ(counts().round_trip_seconds, 0);
 }
@@ -82,10 +82,10 @@ TEST_F(Tracker, ABrokerThatHasLeftGetsNoCounts) {
 
 TEST(OwnCounters, AFirstFailureCountsTowardsItsRate) {
   OwnCounters counters;
-  const Instant start{1h};
-  counters.sample(60s, start);
+  const Instant sent_at{1h};
+  counters.sample(60s, sent_at);
   counters.add({Measure::errors}, 3);
-  const Counter counter = counters.sample(60s, start + 2s).at({Measure::errors});
+  const Counter counter = counters.sample(60s, sent_at + 2s).at({Measure::errors});
   EXPECT_EQ(counter.total, 3);
   EXPECT_EQ(counter.per_second, 1.5);
 }

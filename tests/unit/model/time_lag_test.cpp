@@ -18,7 +18,7 @@ using testing::Optional;
 constexpr Millis epoch = Simulation::epoch;
 constexpr Millis minute = 60'000;
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr std::nullopt_t unknown = std::nullopt;
+constexpr std::nullopt_t no_value = std::nullopt;
 
 class InTime : public testing::Test {
  protected:
@@ -159,7 +159,7 @@ TEST_F(InTime, CatchingUpTakesTheBacklogOverTheGain) {
     cluster.cycle(minute);
     return catch_up_seconds(cluster.snapshot, cluster.subscription());
   };
-  EXPECT_EQ(after_consuming(1), unknown);
+  EXPECT_EQ(after_consuming(1), no_value);
   EXPECT_EQ(after_consuming(6000), infinity);
   EXPECT_EQ(after_consuming(18'000), 54'000 / 200);
   EXPECT_EQ(after_consuming(60'000), 0);
@@ -172,7 +172,7 @@ TEST_F(InTime, TheRetentionMarginIsWhatIsLeftOfTheRetention) {
   EXPECT_EQ(cluster.time_lag().retention_margin, 900);
   cluster.settings->deletes = false;
   cluster.cycle(0);
-  EXPECT_EQ(cluster.time_lag().retention_margin, unknown);
+  EXPECT_EQ(cluster.time_lag().retention_margin, no_value);
 }
 
 TEST_F(InTime, ThereIsNoRetentionMarginWhileTheAgeIsRough) {
@@ -189,7 +189,7 @@ TEST_F(InTime, ThereIsNoRetentionMarginWhileTheAgeIsRough) {
     EXPECT_NEAR(margin.value_or(146'400), 146'400, 7 * 86'400 * 0.05);
   }
   EXPECT_TRUE(was_bounded_and_rough);
-  EXPECT_NE(cluster.time_lag().retention_margin, unknown);
+  EXPECT_NE(cluster.time_lag().retention_margin, no_value);
 }
 
 TEST_F(InTime, AStuckBackfillKeepsItsArrivalThroughACycleWithoutCommits) {
@@ -232,7 +232,7 @@ TEST(OverPartitions, TheLagIsTheGreatestOfThoseThatAreKnown) {
   cluster.leaderless = {2};
   cluster.cycle(0);
   EXPECT_EQ(cluster.time_lag().least, 120);
-  EXPECT_THAT(cluster.snapshot.lag_seconds, testing::ElementsAre(60, 120, unknown));
+  EXPECT_THAT(cluster.snapshot.lag_seconds, testing::ElementsAre(60, 120, no_value));
   EXPECT_EQ(unknown_partitions(cluster.snapshot, cluster.subscription()), 2);
 }
 
@@ -278,7 +278,7 @@ class Tolerance : public testing::Test {
 };
 
 TEST_F(Tolerance, HealthyMembersStayUnderItThoughTheirLagIsNearlyAlwaysAbove) {
-  while (cluster.now < epoch + (10 * minute) - 7500) ASSERT_EQ(floor_after_a_cycle(), unknown);
+  while (cluster.now < epoch + (10 * minute) - 7500) ASSERT_EQ(floor_after_a_cycle(), no_value);
   exceeded_after(1);
   while (cluster.now < epoch + (44 * minute)) {
     ASSERT_THAT(floor_after_a_cycle(), Optional(testing::Lt(0.5)));
@@ -315,18 +315,18 @@ TEST_F(Tolerance, NeitherFloorNorMarginIsGivenWhileAPartitionCannotBeSeen) {
   cluster.settings = {.retention = 168h, .deletes = true, .tiered = false};
   delays[17] = 3000;
   exceeded_after(11);
-  ASSERT_NE(cluster.time_lag().retention_margin, unknown);
+  ASSERT_NE(cluster.time_lag().retention_margin, no_value);
   cluster.leaderless = {17};
-  EXPECT_EQ(floor_after_a_cycle(), unknown);
-  EXPECT_EQ(cluster.time_lag().retention_margin, unknown);
+  EXPECT_EQ(floor_after_a_cycle(), no_value);
+  EXPECT_EQ(cluster.time_lag().retention_margin, no_value);
 }
 
 TEST_F(Tolerance, TheFloorStartsAgainAfterALongGap) {
   exceeded_after(11);
   cluster.now += minute;
-  EXPECT_NE(floor_after_a_cycle(), unknown);
+  EXPECT_NE(floor_after_a_cycle(), no_value);
   cluster.now += 3 * minute;
-  EXPECT_EQ(floor_after_a_cycle(), unknown);
+  EXPECT_EQ(floor_after_a_cycle(), no_value);
 }
 
 TEST_F(InTime, ThreeGroupsThatAreAllBehindOnOnePartitionAreAllCaught) {
