@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 
 from confluent_kafka import ConsumerGroupTopicPartitions, KafkaError, Producer, TopicPartition
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec
 from processes import Failure, step
 from shape import (
     BROKERS,
@@ -38,6 +38,21 @@ def _create(admin: AdminClient, topics: range) -> None:
     wanted = [NewTopic(topic_name(topic), PARTITIONS_PER_TOPIC, 1) for topic in topics]
     for outcome in admin.create_topics(wanted, operation_timeout=PATIENCE, request_timeout=PATIENCE).values():
         outcome.result()
+
+
+def _await_logs(server: str, topics: range) -> None:
+    """The controller answers long before the brokers have made the logs, and a producer's retries would slow them."""
+    admin = AdminClient({"bootstrap.servers": server, "log_level": 2})
+    missing = [TopicPartition(topic_name(topic), one) for topic in topics for one in range(PARTITIONS_PER_TOPIC)]
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        outcomes = admin.list_offsets(dict.fromkeys(missing, OffsetSpec.latest()), request_timeout=60)
+        missing = [partition for partition, outcome in outcomes.items() if outcome.exception()]
+        if not missing:
+            return
+        if time.monotonic() > deadline:
+            raise Failure(f"{missing[0].topic} has no log: {outcomes[missing[0]].exception()}")
+        time.sleep(0.5)
 
 
 def _produce(server: str, topics: range, made_at_ms: int) -> None:
@@ -93,6 +108,7 @@ def fill(server: str, shape: Shape) -> None:
     step(f"Creating {shape.topics:,} topics")
     for topics in _batches(shape.topics):
         _create(admin, topics)
+        _await_logs(server, topics)
     step(f"Producing {shape.partitions * RECORDS_PER_PARTITION:,} records")
     made_at_ms = time.time_ns() // 1_000_000
     for topics in _batches(shape.topics):
