@@ -170,7 +170,7 @@ groups:
       # The same for the series of a collector that is no part of the whole sight.
       - record: cluster_collector:tidemark_sight:lost
         expr: |
-          max_over_time(cluster_collector:tidemark_collector_success:max{collector=~"declared_topics|acls|probe"}[1d]) == 1
+          max_over_time(cluster_collector:tidemark_collector_success:max{collector=~"declared_topics|settings|acls|probe"}[1d]) == 1
           and cluster_collector:tidemark_collector_success:max == 0
 
       # Built on absence, so it also fires when the target has left service discovery.

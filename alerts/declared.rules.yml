@@ -21,7 +21,7 @@ groups:
             or
             topic_setting:kafka_topic_drift:held
             and on (kafka_cluster) (
-              cluster:tidemark_sight:lost or cluster_collector:tidemark_sight:lost{collector="declared_topics"}
+              cluster:tidemark_sight:lost or cluster_collector:tidemark_sight:lost{collector=~"declared_topics|settings"}
             )
           )
           and on (kafka_cluster, topic, setting)
@@ -152,7 +152,7 @@ groups:
             or
             group by (kafka_cluster, topic) (ALERTS{alertname="KafkaNoProducerReporting", alertstate="firing"})
             and on (kafka_cluster) (
-              cluster:tidemark_sight:lost or cluster_collector:tidemark_sight:lost{collector="declared_topics"}
+              cluster:tidemark_sight:lost or cluster_collector:tidemark_sight:lost{collector=~"declared_topics|settings"}
             )
           )
           unless on (kafka_cluster, topic) present_over_time(kafka_producer_record_error_rate[1h])

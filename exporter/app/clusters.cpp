@@ -33,7 +33,7 @@ metrics::Snapshots Clusters::read(const config::Config& config, metrics::LiveFac
     }
   }
   const auto name_of = [&](const std::string& id) {
-    if (!config.follows_clients_clusters()) return live.clusters.front().cluster;
+    if (live.clusters.size() == 1) return live.clusters.front().cluster;
     const auto found = std::ranges::find(live.clusters, id, &model::Health::cluster_id);
     return !id.empty() && found != live.clusters.end() ? found->cluster : id;
   };

@@ -120,9 +120,11 @@ SaslStep SaslLogin::bearer_step(const std::optional<std::string>& challenge, con
 }
 
 SaslStep SaslLogin::cyrus_step(const std::optional<std::string>& challenge) {
-  // Cyrus's own locks do nothing unless its host supplies them.
-  static std::mutex cyrus;
-  const std::scoped_lock lock(cyrus);
+  // Cyrus's own locks do nothing unless its host supplies them. Kerberos waits for its KDC in here, which
+  // must not hold up the logins to another cluster.
+  static std::mutex kerberos;
+  static std::mutex others;
+  const std::scoped_lock lock(state_->options.mechanism == "GSSAPI" ? kerberos : others);
 
   const char* response = nullptr;
   unsigned length = 0;

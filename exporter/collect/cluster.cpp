@@ -22,12 +22,14 @@ model::Duration jittered(model::Duration interval) {
          model::Duration(std::uniform_int_distribution<model::Duration::rep>(0, interval.count())(random));
 }
 
-void announce(const model::Observation& observation) {
+void announce(const model::Observation& observation, const std::string& entry) {
   const model::Layout& layout = observation.layout;
-  spdlog::info("watching {}: {} brokers, {} topics, {} groups", model::named("cluster", layout.cluster_id),
-               layout.brokers.size(), layout.topics.size(), observation.groups.size());
+  const std::string cluster = model::named("cluster", entry.empty() ? layout.cluster_id : entry);
+  spdlog::info("watching {}: {} brokers, {} topics, {} groups", cluster, layout.brokers.size(),
+               layout.topics.size(), observation.groups.size());
   if (layout.visible_topics == 0)
-    spdlog::info("no topic is visible; if there are any, grant Describe on them to the exporter's user");
+    spdlog::info("{}: no topic is visible; if there are any, grant Describe on them to the exporter's user",
+                 cluster);
 }
 
 }  // namespace
@@ -103,7 +105,7 @@ class Cluster::Run {
   }
 
   void publish(model::Observation observation, LookUps& look_ups) {
-    if (!cluster_.published_.get()) announce(observation);
+    if (!cluster_.published_.get()) announce(observation, options_.entry);
     if (options_.has_auto_interval) follow_size(observation);
     surveyor_.serve(observation);
     model::Snapshot snapshot = advance(std::move(observation), look_ups);

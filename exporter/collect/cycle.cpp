@@ -14,14 +14,14 @@ using model::Group;
 using model::Need;
 using model::Observation;
 
-bool is_wanted(const Group& group, const Options& options) {
-  const bool has_wanted_state = (options.states.empty() || options.states.contains(group.listed_state)) &&
-                                !options.excluded_states.contains(group.listed_state);
-  return (has_wanted_state || group.declared) && options.shard.owns(group.name) && options.groups(group.name);
+bool has_wanted_state(const Group& group, const Options& options) {
+  return group.declared || ((options.states.empty() || options.states.contains(group.listed_state)) &&
+                            !options.excluded_states.contains(group.listed_state));
 }
 
-// Each listed or declared group that the filters keep, once and in order.
-std::vector<Group> select_groups(std::vector<Group> listed, bool is_whole_list, const Options& options) {
+// Adds each listed or declared group that the filters keep, once and in order.
+void select_groups(std::vector<Group> listed, bool is_whole_list, const Options& options,
+                   Observation& observation) {
   std::map<std::string, Group> by_name;
   for (Group& group : listed) {
     const auto [entry, is_first] = by_name.try_emplace(group.name, group);
@@ -36,11 +36,14 @@ std::vector<Group> select_groups(std::vector<Group> listed, bool is_whole_list, 
     if (is_whole_list || !is_unlisted) entry->second.is_listed = !is_unlisted;
   }
 
-  std::vector<Group> groups;
   for (auto& [name, group] : by_name) {
-    if (is_wanted(group, options)) groups.push_back(std::move(group));
+    if (!options.shard.owns(name) || !options.groups(name)) continue;
+    if (has_wanted_state(group, options)) {
+      observation.groups.push_back(std::move(group));
+    } else {
+      observation.resting_groups.push_back(name);
+    }
   }
-  return groups;
 }
 
 std::size_t count_names(const std::vector<Group>& groups) {
@@ -55,7 +58,7 @@ std::optional<std::size_t> read_groups(Source& source, const Options& options, O
   std::vector<Group> listed = source.list_groups(observation.layout, faults);
   const auto visible = faults.empty() ? std::optional(count_names(listed)) : std::nullopt;
   observation.every_group_listed = faults.empty() && observation.layout.missing_brokers.empty();
-  observation.groups = select_groups(std::move(listed), faults.empty(), options);
+  select_groups(std::move(listed), faults.empty(), options, observation);
   observation.groups_left_out = cap_groups(observation.groups, options.max_groups, options.policies);
   source.find_coordinators(observation.groups, faults);
   if (options.needs.has(Need::members)) source.read_members(observation.layout, observation.groups, faults);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "model/text.hpp"
 
 namespace tidemark::collect {
@@ -11,9 +13,16 @@ using model::ApiKey;
 
 constexpr std::size_t most_replicas = 3;
 
-// Nothing reads a record later, so the log is kept short.
-const rdkafka::Properties topic_settings{
-    {"cleanup.policy", "delete"}, {"retention.ms", "3600000"}, {"segment.ms", "3600000"}};
+rdkafka::NewTopic new_probe_topic(const std::string& name, std::span<const model::Broker> brokers) {
+  const std::size_t replicas = std::min(most_replicas, brokers.size());
+  // Nothing reads a record later, and one broker's restart must not fail the others' records.
+  return {.name = name,
+          .settings = {{"cleanup.policy", "delete"},
+                       {"retention.ms", "3600000"},
+                       {"segment.ms", "3600000"},
+                       {"min.insync.replicas", replicas == most_replicas ? "2" : "1"}},
+          .placement = place_partitions(brokers, {}, replicas)};
+}
 
 }  // namespace
 
@@ -28,25 +37,27 @@ void ProbeTopic::tend(const wire::NamedTopics& told, model::Faults& faults) {
   if (told.is_missing(probe.topic)) {
     if (!probe.may_create)
       return add_fault("UNKNOWN_TOPIC_OR_PARTITION", "does not exist; create it, or set probe.create_topic");
-    const auto placement =
-        place_partitions(layout.brokers, {}, std::min(most_replicas, layout.brokers.size()));
-    return change(rdkafka::create_topics_call(
-                      {{.name = probe.topic, .settings = topic_settings, .placement = placement}}),
+    return change(rdkafka::create_topics_call({new_probe_topic(probe.topic, layout.brokers)}),
                   ApiKey::create_topics, faults);
   }
   if (layout.partitions.empty()) return;
 
-  const auto placement = place_partitions(layout.brokers, layout.partitions, layout.partitions[0].replicas);
+  const model::Instant now = model::Clock::now();
+  coverage_.observe(layout, now);
+  auto placement = place_partitions(layout.brokers, layout.partitions, layout.partitions[0].replicas);
+  std::erase_if(placement, [&](const auto& holders) { return !coverage_.is_left_out(holders.front(), now); });
   if (!placement.empty() && probe.may_create) {
     return change(rdkafka::add_partitions_call(probe.topic, layout.partitions.size(), placement),
                   ApiKey::create_partitions, faults);
   }
-  const auto probed = choose_partitions(layout.partitions);
-  for (const std::vector<model::BrokerId>& holders : placement) {
-    if (probed.contains(holders.front())) continue;
-    add_fault("UNKNOWN_TOPIC_OR_PARTITION",
-              fmt::format("has no partition on broker {}; add one, or set probe.create_topic",
-                          number(holders.front())));
+  for (const model::Broker& broker : layout.brokers) {
+    if (!coverage_.is_left_out(broker.id, now)) continue;
+    const bool has_one =
+        std::ranges::count(layout.partitions, broker.id, &model::Partition::first_replica) > 0;
+    add_fault("LEADER_NOT_AVAILABLE",
+              has_one ? fmt::format("is not led by broker {}; elect its preferred leaders", number(broker.id))
+                      : fmt::format("has no partition on broker {}; add one, or set probe.create_topic",
+                                    number(broker.id)));
   }
   under_way_.reset();
   admin_.reset();

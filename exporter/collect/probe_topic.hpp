@@ -27,6 +27,7 @@ class ProbeTopic {
   rdkafka::Queue under_way_;
   std::optional<model::Fault> refusal_;
   model::Instant next_attempt_;
+  model::ProbeCoverage coverage_;
 };
 
 }  // namespace tidemark::collect

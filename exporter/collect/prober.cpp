@@ -20,7 +20,6 @@ model::ClientName probe_client() { return {"", "tidemark", "tidemark-probe"}; }
 
 Prober::Prober(const Options& options, Monitor& monitor, ProbeHistory& history)
     : options_(options), monitor_(monitor), history_(history), topic_(options, monitor.request_observer()) {
-  if (history_.topic != options.probe.topic) history_ = {options.probe.topic};
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
@@ -50,6 +49,7 @@ void Prober::run(const std::stop_token& stop) {
     if (sighting) follow(std::move(*sighting));
     if (Clock::now() < next_round) continue;
     next_round = std::max(next_round, Clock::now() - options_.probe.interval / 2) + options_.probe.interval;
+    if (obstacles_.contains(ApiKey::fetch)) history_.tracker.abandon_acknowledged();
     history_.tracker.expire(options_.probe.timeout, Clock::now());
     publish();
     send_round();
@@ -61,10 +61,11 @@ void Prober::run(const std::stop_token& stop) {
 void Prober::follow(Sighting sighting) {
   monitor_.run(model::Collector::probe, [&](model::Faults& faults) {
     faults = std::move(sighting.faults);
-    std::erase_if(errors_, [&](const auto& entry) { return Clock::now() > entry.second.second; });
-    for (const auto& [api, error] : errors_) faults.push_back({api, error.first});
+    for (const auto& [api, failure] : obstacles_) faults.push_back({api, failure});
     if (!sighting.told) return;
     const model::Layout& layout = sighting.told->layout;
+    if (history_.cluster_id != layout.cluster_id || history_.topic != options_.probe.topic)
+      history_ = {layout.cluster_id, options_.probe.topic};
     std::optional<Shape> shape;
     if (!layout.topics.empty()) shape = {layout.topics[0].id, layout.topics[0].partition_count};
     // A new topic or partition waits for a second sighting, by when every broker knows of it.
@@ -101,21 +102,23 @@ void Prober::take_news() {
   const rdkafka::ProbeClients::News news = clients_->poll();
   const model::Instant now = Clock::now();
   const std::string& topic = options_.probe.topic;
+  if (news.rejection) obstacles_[ApiKey::produce] = *news.rejection;
+  for (const rd_kafka_resp_err_t error : news.read_errors) note_error(ApiKey::fetch, error);
+  if (!news.arrivals.empty()) obstacles_.erase(ApiKey::fetch);
   for (const auto& [serial, offset] : news.arrivals) history_.tracker.read(serial, offset, now);
   for (const auto& [serial, error] : news.deliveries) {
     const bool is_sent = error == RD_KAFKA_RESP_ERR_NO_ERROR;
     count(is_sent ? Measure::sent : Measure::failed, topic, 1);
     if (is_sent) {
+      obstacles_.erase(ApiKey::produce);
       history_.tracker.acknowledge(serial, now);
       continue;
     }
-    history_.tracker.fail(serial);
     count(Measure::errors, rd_kafka_err2name(error), 1);
     note_error(ApiKey::produce, error);
+    if (obstacles_.contains(ApiKey::produce)) history_.tracker.abandon(serial);
+    history_.tracker.fail(serial);
   }
-  for (const rd_kafka_resp_err_t error : news.read_errors) note_error(ApiKey::fetch, error);
-  if (const auto rejection = clients_->rejection())
-    errors_[ApiKey::produce] = {*rejection, now + options_.probe.timeout};
   // Also when they are 0, so that the first failure shows as a rise.
   count(Measure::sent, topic, 0);
   count(Measure::failed, topic, 0);
@@ -131,7 +134,7 @@ void Prober::note_error(ApiKey api, rd_kafka_resp_err_t error) {
       fmt::format("{}: {}; grant {} on it to the exporter's user",
                   model::named("the probe's topic", options_.probe.topic), rd_kafka_err2name(error),
                   api == ApiKey::produce ? "Write" : "Read");
-  errors_[api] = {{rd_kafka_err2name(error), message}, Clock::now() + options_.probe.timeout};
+  obstacles_[api] = {rd_kafka_err2name(error), message};
 }
 
 void Prober::count(Measure measure, std::string subject, double amount) {

@@ -12,6 +12,7 @@ namespace tidemark::collect {
 
 // What outlives a reload.
 struct ProbeHistory {
+  std::string cluster_id;
   std::string topic;
   model::ProbeTracker tracker;
   model::OwnCounters counters;
@@ -57,7 +58,8 @@ class Prober {
   std::optional<Shape> seen_shape_;
   std::optional<Shape> clients_shape_;
   std::map<model::BrokerId, std::int32_t> partitions_;
-  std::map<model::ApiKey, std::pair<model::Failure, model::Instant>> errors_;
+  // What keeps the probe itself from producing or fetching. Each stands until that succeeds.
+  std::map<model::ApiKey, model::Failure> obstacles_;
   std::optional<rdkafka::ProbeClients> clients_;
   std::jthread thread_;
 };

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "collect/rights.hpp"
 #include "collect/sizes.hpp"
-#include "rdkafka/acls.hpp"
 #include "rdkafka/topics.hpp"
 
 namespace tidemark::collect {
@@ -64,6 +64,8 @@ void Surveyor::run(const std::stop_token& stop) {
     const std::shared_ptr<const model::Layout> layout = layout_;
     lock.unlock();
     survey(*layout, pool, stop);
+    // This pool does not run between rounds, so it cannot reconnect in the background.
+    pool.forget_failures();
     lock.lock();
     layout_.reset();
     changed_.notify_all();
@@ -76,8 +78,6 @@ void Surveyor::survey(const model::Layout& layout, broker::Pool& pool, const std
   if (options_.needs.has(model::Need::sizes)) {
     monitor_.run(Collector::sizes,
                  [&](Faults& faults) { sizes_.set(share(read_sizes(pool, layout, faults))); });
-    // This pool does not run between rounds, so it cannot reconnect in the background.
-    pool.forget_failures();
   }
   if (options_.needs.has(model::Need::settings)) {
     run_with_admin(
@@ -87,10 +87,11 @@ void Surveyor::survey(const model::Layout& layout, broker::Pool& pool, const std
         });
   }
   if (options_.checks_rights()) {
+    pool.set_brokers(layout.brokers);
     run_with_admin(Collector::acls, model::ApiKey::describe_acls, layout, stop,
                    [&](model::BrokerId broker, Faults& faults) {
                      model::RightsSurvey survey =
-                         survey_rights(*admin_, options_.policies.rights, broker, faults);
+                         read_rights(pool, *admin_, options_.policies.rights, broker, faults);
                      // After a round that failed, the last one stands until it expires.
                      if (!survey.rights.empty()) rights_.set(share(std::move(survey)));
                    });

@@ -107,6 +107,8 @@ void declare_groups(const std::vector<Entry>& entries, Config& config) {
     read_fields(entry, readers);
     if (name.empty() != pattern.is_set())
       throw Error(entry.origin + ": an entry has either a name or a match");
+    // At a longer interval its floor would take up to an hour to show a delay.
+    if (policy.max_lag_time) config.cluster.has_auto_interval = false;
     if (pattern.is_set()) {
       groups->by_pattern.emplace_back(pattern, policy);
     } else {
@@ -145,6 +147,10 @@ void declare_topics(const std::vector<Entry>& entries, Config& config) {
     }
     read_fields(entry, readers);
     if (name.empty()) throw Error(entry.origin + ": an entry needs a name");
+    if (!is_topic_name(name))
+      config.notices.push_back(fmt::format(
+          "{}: Kafka allows no topic to be named {:?}; give each topic an entry with its exact name",
+          entry.origin, name));
     config.cluster.policies.topics[name] = std::move(topic);
     if (rate) config.cluster.policies.expected_rates[name] = *rate;
     if (marker_allowance) config.cluster.policies.marker_allowances[name] = *marker_allowance;

@@ -49,6 +49,7 @@ class FileReader {
         read_clusters(node);
       } else if (std::vector<Entry>* entries = entries_named(key)) {
         read_entries(node, key, *entries);
+        inputs_.lists.insert(key);
       } else if (node.is_table() && !node.as_table()->empty()) {
         read_table(*node.as_table(), key + ".");
       } else if (key.starts_with(properties_prefix)) {

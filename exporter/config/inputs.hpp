@@ -30,6 +30,8 @@ struct Inputs {
   std::vector<Entry> groups;
   std::vector<Entry> topics;
   std::vector<Entry> acls;
+  // Which of those three were given, if only as an empty list.
+  std::set<std::string> lists;
   // The entries of [[clusters]], each with its place in the file.
   std::vector<Inputs> clusters;
   std::string origin;

@@ -71,9 +71,11 @@ void add_defaults(Inputs& inputs) {
 void fill_in(Inputs& inputs, Inputs weaker) {
   inputs.settings.merge(weaker.settings);
   inputs.properties.merge(weaker.properties);
-  for (const auto entries : {&Inputs::groups, &Inputs::topics, &Inputs::acls}) {
-    if ((inputs.*entries).empty()) inputs.*entries = std::move(weaker.*entries);
+  for (const auto& [list, entries] :
+       {std::pair{"groups", &Inputs::groups}, {"topics", &Inputs::topics}, {"acls", &Inputs::acls}}) {
+    if (!inputs.lists.contains(list)) inputs.*entries = std::move(weaker.*entries);
   }
+  inputs.lists.merge(weaker.lists);
 }
 
 // One cluster's credentials must never be sent to another.
@@ -99,18 +101,27 @@ Config interpret_all(const Inputs& inputs) {
     for (const Input& input : given->second)
       interpret(input, config, [&](const Value& value) { setting.apply(config, value); });
   }
-  declare_groups(inputs.groups, config);
-  declare_topics(inputs.topics, config);
+  // Otherwise they are held against the filters of each entry that takes them.
+  if (inputs.clusters.empty()) {
+    declare_groups(inputs.groups, config);
+    declare_topics(inputs.topics, config);
+  }
   config.cluster.policies.rights = declare_rights(inputs.acls);
   apply_properties(inputs, config);
   return config;
 }
 
 void add_cluster(const Inputs& entry, Config& config) {
-  Config own = interpret_all(entry);
   const auto refuse = [&](std::string_view reason) {
     throw Error(fmt::format("{}: {}", entry.origin, reason));
   };
+  Config own;
+  try {
+    own = interpret_all(entry);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} (for the entry at {})", error.what(),
+                            entry.origin.substr(0, entry.origin.rfind(": "))));
+  }
   own.cluster.entry = own.cluster.name.value_or("");
   if (own.cluster.entry.empty()) refuse("an entry needs a name");
   if (own.cluster.bootstrap.empty()) refuse("an entry needs a server");

@@ -105,8 +105,13 @@ std::vector<std::string> parse_list(std::string_view text) {
   return items;
 }
 
+bool is_topic_name(const std::string& text) {
+  static const RE2 legal(R"([\w.-]{1,249})");
+  return RE2::FullMatch(text, legal) && text != "." && text != "..";
+}
+
 std::string parse_topic_name(const std::string& text) {
-  if (!RE2::FullMatch(text, R"([\w.-]{1,249})") || text == "." || text == "..")
+  if (!is_topic_name(text))
     refuse(text, "a topic's name: up to 249 letters, digits, dots, dashes and underscores");
   return text;
 }

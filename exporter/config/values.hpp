@@ -23,6 +23,7 @@ std::string parse_choice(std::string_view text, std::initializer_list<std::strin
 
 // Items with commas between them; at least one.
 std::vector<std::string> parse_list(std::string_view text);
+bool is_topic_name(const std::string& text);
 std::string parse_topic_name(const std::string& text);
 model::GroupState parse_group_state(const std::string& text);
 // I/N, or NAME-I/N.

@@ -15,18 +15,19 @@ namespace tidemark::metrics {
 namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{64} << 10U;
+constexpr std::size_t most_digits = 32;
 
-template <class Number>
-void append_number(std::string& text, Number number) {
-  std::array<char, 32> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
-}
+// 1 for each byte that stands for itself in a label.
+constexpr auto plain_bytes = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (std::size_t byte = ' '; byte <= '~'; ++byte) table.at(byte) = byte != '\\' && byte != '"' ? 1 : 0;
+  return table;
+}();
 
 void append_escaped(std::string& text, std::string_view value) {
-  const auto is_plain = [](char letter) {
-    return letter >= ' ' && letter <= '~' && letter != '\\' && letter != '"';
-  };
-  if (std::ranges::all_of(value, is_plain)) {
+  unsigned is_plain = 1;
+  for (const char letter : value) is_plain &= plain_bytes[static_cast<std::uint8_t>(letter)];
+  if (is_plain != 0) {
     text += value;
     return;
   }
@@ -41,61 +42,77 @@ void append_escaped(std::string& text, std::string_view value) {
 void TextWriter::begin(Family family) {
   family_ = &definition(family);
   has_header_ = false;
+  head_size_ = 0;
 }
 
 void TextWriter::select(std::string_view cluster, std::initializer_list<std::string_view> label_values) {
-  prefix_ = family_->name;
-  if (!cluster.empty()) add_label(cluster_label, cluster);
-  for (const auto& [name, value] : constants_) {
-    if (!family_->has_label(name)) add_label(name, value);
+  if (head_size_ == 0 || cluster != cluster_) {
+    prefix_ = family_->name;
+    if (!cluster.empty()) add_label(cluster_label, cluster);
+    for (const auto& [name, value] : constants_) {
+      if (!family_->has_label(name)) add_label(name, value);
+    }
+    cluster_ = cluster;
+    head_size_ = prefix_.size();
   }
+  prefix_.resize(head_size_);
+  awaits_partition_ = false;
   std::size_t position = 0;
   for (const std::string_view value : label_values) add_label(family_->labels[position++], value);
 }
 
 void TextWriter::add_label(std::string_view name, std::string_view value) {
   prefix_ += prefix_.size() == family_->name.size() ? '{' : ',';
-  prefix_.append(name).append("=\"");
+  prefix_ += name;
+  prefix_ += '=';
+  prefix_ += '"';
   append_escaped(prefix_, value);
   prefix_ += '"';
 }
 
 std::size_t TextWriter::take_muted_count() { return std::exchange(muted_count_, 0); }
 
-bool TextWriter::start_sample(std::optional<model::Index> partition) {
+void TextWriter::sample(double value, std::optional<model::Index> partition) {
+  // Most are whole, and this gives the same digits far sooner.
+  if (!std::signbit(value) && value < 1e15 && value == std::floor(value))
+    return write_whole(static_cast<std::int64_t>(value), partition);
+  if (value == std::numeric_limits<double>::infinity()) return write_line("+Inf", partition);
+  std::array<char, most_digits> digits{};
+  write_line(
+      {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general, 16).ptr},
+      partition);
+}
+
+void TextWriter::write_whole(std::int64_t value, std::optional<model::Index> partition) {
+  std::array<char, most_digits> digits{};
+  write_line({digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr}, partition);
+}
+
+void TextWriter::write_line(std::string_view value, std::optional<model::Index> partition) {
   if (muted_) {
     ++muted_count_;
-    return false;
+    return;
   }
   if (!std::exchange(has_header_, true)) {
     buffer_ +=
         fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", family_->name, family_->help, name(family_->type));
   }
-  buffer_ += prefix_;
-  if (partition) {
-    buffer_.append(",").append(family_->labels.back()).append("=\"");
-    append_number(buffer_, *partition);
-    buffer_ += '"';
+  if (partition && !std::exchange(awaits_partition_, true)) {
+    add_label(family_->labels.back(), "");
+    prefix_.pop_back();
   }
-  buffer_ += prefix_.size() == family_->name.size() ? " " : "} ";
-  return true;
-}
-
-void TextWriter::finish_sample(std::int64_t value) {
-  append_number(buffer_, value);
-  end_line();
-}
-
-void TextWriter::finish_sample(double value) {
-  // Most are whole, and this gives the same digits far sooner.
-  if (!std::signbit(value) && value < 1e15 && value == std::floor(value))
-    return finish_sample(static_cast<std::int64_t>(value));
-  buffer_ += value == std::numeric_limits<double>::infinity() ? "+Inf" : fmt::format("{:.16g}", value);
-  end_line();
-}
-
-void TextWriter::end_line() {
-  buffer_ += '\n';
+  // Appending piece by piece would take most of a scrape's time.
+  std::array<char, 2 * most_digits> tail{};
+  char* end = tail.data();
+  if (partition) {
+    end = std::to_chars(end, end + most_digits, *partition).ptr;
+    *end++ = '"';
+  }
+  if (prefix_.size() > family_->name.size()) *end++ = '}';
+  *end++ = ' ';
+  end = std::ranges::copy(value, end).out;
+  *end++ = '\n';
+  buffer_.append(prefix_).append(tail.data(), static_cast<std::size_t>(end - tail.data()));
   if (buffer_.size() >= chunk_bytes) flush();
 }
 

@@ -34,26 +34,23 @@ class TextWriter {
   void mute(bool muted) { muted_ = muted; }
   std::size_t take_muted_count();
 
-  // An unknown value has no sample. A `partition` supplies the family's last label.
+  // An unknown value has no sample. A `partition` supplies the family's last label, for all samples of a
+  // selection or for none.
   template <class Number>
   void sample(const std::optional<Number>& value, std::optional<model::Index> partition = std::nullopt) {
     if (value) sample(*value, partition);
   }
   template <std::integral Number>
   void sample(Number value, std::optional<model::Index> partition = std::nullopt) {
-    if (start_sample(partition)) finish_sample(static_cast<std::int64_t>(value));
+    write_whole(static_cast<std::int64_t>(value), partition);
   }
-  void sample(double value, std::optional<model::Index> partition = std::nullopt) {
-    if (start_sample(partition)) finish_sample(value);
-  }
+  void sample(double value, std::optional<model::Index> partition = std::nullopt);
 
   void flush();
 
  private:
-  bool start_sample(std::optional<model::Index> partition);
-  void finish_sample(std::int64_t value);
-  void finish_sample(double value);
-  void end_line();
+  void write_whole(std::int64_t value, std::optional<model::Index> partition);
+  void write_line(std::string_view value, std::optional<model::Index> partition);
 
   TextSink sink_;
   ConstantLabels constants_;
@@ -62,6 +59,11 @@ class TextWriter {
   bool has_header_ = false;
   // The name, and the labels so far without their closing brace.
   std::string prefix_;
+  // How much of that stays while the family and the cluster do. 0 before the first selection.
+  std::size_t head_size_ = 0;
+  std::string cluster_;
+  // Whether it ends with the opening of a partition's label.
+  bool awaits_partition_ = false;
   bool muted_ = false;
   std::size_t muted_count_ = 0;
 };

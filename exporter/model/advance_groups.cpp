@@ -160,6 +160,10 @@ void advance_groups(Step& step) {
     advance_subscriptions(step, *group.commits, known);
     if (!group.commits->empty()) facts.rewinds = known.rewinds;
   }
+  for (const std::string& name : step.observation.resting_groups) {
+    if (const auto known = history.groups.find(name); known != history.groups.end())
+      known->second.seen_in_cycle = history.cycle;
+  }
   std::erase_if(history.groups, [&](const auto& entry) {
     const GroupHistory& known = entry.second;
     return known.seen_in_cycle != history.cycle &&

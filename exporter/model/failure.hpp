@@ -66,6 +66,7 @@ enum class ErrorCode : std::int16_t {
   unsupported_sasl_mechanism = 33,
   illegal_sasl_state = 34,
   unsupported_version = 35,
+  security_disabled = 54,
   group_id_not_found = 69,
 };
 

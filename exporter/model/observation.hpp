@@ -75,6 +75,8 @@ struct Observation {
   bool may_have_transactions = true;
   // Sorted by name, each once.
   std::vector<Group> groups;
+  // Left out for their state alone, which may last a cycle. What is known of them is kept.
+  std::vector<std::string> resting_groups;
   bool every_group_listed = true;
   bool has_every_commit = true;
   // By the cap on their number. They were not asked about.

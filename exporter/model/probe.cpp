@@ -35,6 +35,20 @@ std::map<BrokerId, std::int32_t> choose_partitions(std::span<const Partition> pa
   return chosen;
 }
 
+void ProbeCoverage::observe(const Layout& layout, Instant now) {
+  auto earlier = std::exchange(covered_at_, {});
+  for (const Broker& broker : layout.brokers) covered_at_.insert(earlier.extract(broker.id));
+  for (const Partition& partition : layout.partitions) {
+    covered_at_.try_emplace(partition.first_replica, now);
+    if (partition.leader) covered_at_[*partition.leader] = now;
+  }
+}
+
+bool ProbeCoverage::is_left_out(BrokerId broker, Instant now) const {
+  const auto found = covered_at_.find(broker);
+  return found == covered_at_.end() || now - found->second >= std::chrono::minutes(15);
+}
+
 ProbeTracker::Serial ProbeTracker::send(BrokerId broker, Instant now, bool timed) {
   records_[next_serial_] = {broker, now, timed};
   return next_serial_++;
@@ -74,6 +88,10 @@ void ProbeTracker::expire(Duration timeout, Instant now) {
   std::erase_if(records_, [&](const auto& entry) {
     return entry.second.has_result && now - entry.second.sent_at > timeouts_until_forgotten * timeout;
   });
+}
+
+void ProbeTracker::abandon_acknowledged() {
+  std::erase_if(records_, [](const auto& entry) { return entry.second.acknowledged_at.has_value(); });
 }
 
 void ProbeTracker::set_brokers(std::span<const Broker> brokers) {

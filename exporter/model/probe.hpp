@@ -42,6 +42,18 @@ Placement place_partitions(std::span<const Broker> brokers, std::span<const Part
 // For each broker that leads a partition, the number of one.
 std::map<BrokerId, std::int32_t> choose_partitions(std::span<const Partition> partitions);
 
+// Tells a broker that leads no partition for a reason that passes, such as a restart or being drained for
+// removal, from one that is left out.
+class ProbeCoverage {
+ public:
+  void observe(const Layout& layout, Instant now);
+  // Whether it has yet to lead or be preferred for a partition, or has led none for a quarter of an hour.
+  [[nodiscard]] bool is_left_out(BrokerId broker, Instant now) const;
+
+ private:
+  std::map<BrokerId, Instant> covered_at_;
+};
+
 // Gives each record one of the first three results, whichever is known first.
 class ProbeTracker {
  public:
@@ -55,8 +67,10 @@ class ProbeTracker {
   void read(Serial serial, Offset offset, Instant now);
   // What was acknowledged `timeout` ago and has not come back is lost.
   void expire(Duration timeout, Instant now);
-  // The clients are replaced, so what is under way gets no result.
+  // No result, where it would tell of the probe and not of a broker.
+  void abandon(Serial serial) { records_.erase(serial); }
   void abandon() { records_.clear(); }
+  void abandon_acknowledged();
   // Starts or keeps the counts of these brokers, and drops the others'.
   void set_brokers(std::span<const Broker> brokers);
 

@@ -61,7 +61,7 @@ model::RightsSurvey survey_rights(Admin& admin, std::span<const model::Right> ri
     asked.pop_back();
     faults.push_back({api,
                       {model::cause::unsupported,
-                       fmt::format("librdkafka {} cannot read the ACLs of a {}; run with 2.5 or later",
+                       fmt::format("librdkafka {} cannot read the ACLs of a {}; run with 2.6 or later",
                                    rd_kafka_version_str(), name(type))}});
   }
 
@@ -72,17 +72,14 @@ model::RightsSurvey survey_rights(Admin& admin, std::span<const model::Right> ri
       faults.push_back({api, results[i].failure()});
       continue;
     }
-    const rd_kafka_resp_err_t error = rd_kafka_event_error(results[i]->get());
-    // Without an authorizer, everyone may do everything.
-    const bool is_open = error == RD_KAFKA_RESP_ERR_SECURITY_DISABLED;
-    if (error != RD_KAFKA_RESP_ERR_NO_ERROR && !is_open) {
+    if (const auto error = rd_kafka_event_error(results[i]->get()); error != RD_KAFKA_RESP_ERR_NO_ERROR) {
       admin.add_error(faults, api, error, "ACLs");
       continue;
     }
     const std::vector<model::Acl> acls = acls_in(*results[i], asked[i].first, principals);
     for (const model::Right& right : rights) {
       if (right.permission.resource_type == asked[i].first)
-        survey.rights.push_back({right.permission, is_open || is_granted(right, acls)});
+        survey.rights.push_back({right.permission, is_granted(right, acls)});
     }
   }
   return survey;

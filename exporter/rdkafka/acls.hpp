@@ -6,6 +6,7 @@
 
 namespace tidemark::rdkafka {
 
+// librdkafka takes a refusal for an empty list, so the caller must know that the ACLs can be read.
 model::RightsSurvey survey_rights(Admin& admin, std::span<const model::Right> rights, model::BrokerId broker,
                                   model::Faults& faults);
 

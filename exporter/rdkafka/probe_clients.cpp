@@ -122,8 +122,10 @@ ProbeClients::News ProbeClients::poll() {
   News news{.deliveries = std::exchange(refused_, {})};
   while (const Message record{rd_kafka_consume_queue(records_.get(), 0)}) take_record(*record, news);
   while (const Event event{rd_kafka_queue_poll(deliveries_.get(), 0)}) {
-    if (rd_kafka_event_type(event.get()) == RD_KAFKA_EVENT_ERROR)
+    if (rd_kafka_event_type(event.get()) == RD_KAFKA_EVENT_ERROR) {
       producer_login_.note(rd_kafka_event_error(event.get()));
+      news.rejection = explain_rejection(producer_login_, properties_);
+    }
     if (rd_kafka_event_type(event.get()) != RD_KAFKA_EVENT_DR) continue;
     while (const rd_kafka_message_t* report = rd_kafka_event_message_next(event.get()))
       take_delivery(*report, news);

@@ -26,6 +26,8 @@ class ProbeClients {
     std::vector<Arrival> arrivals;
     std::vector<rd_kafka_resp_err_t> read_errors;
     model::RoundTrips produce_requests;
+    // A failure of TLS or of the login.
+    std::optional<model::Failure> rejection;
   };
 
   // `wake` is called from librdkafka's threads when there is news. Throws std::invalid_argument.
@@ -44,10 +46,6 @@ class ProbeClients {
   // Whether a record of this partition has come back, so that both connections stand.
   [[nodiscard]] bool is_warm(std::int32_t partition) const { return warm_.contains(partition); }
   [[nodiscard]] std::size_t queued() const { return queued_; }
-  // Why the producer cannot connect, if it is TLS or the login.
-  [[nodiscard]] std::optional<model::Failure> rejection() const {
-    return explain_rejection(producer_login_, properties_);
-  }
 
  private:
   using Topic = Owned<rd_kafka_topic_t, rd_kafka_topic_destroy>;

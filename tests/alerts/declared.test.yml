@@ -197,6 +197,16 @@ tests:
           - {labels: '{alertname="KafkaAclDrift"}', value: 1}
       - {expr: *names, eval_time: 35m, exp_samples: *no_right}
 
+  - name: a setting's drift is held while settings cannot be read
+    interval: 1m
+    input_series:
+      - {series: *retention, values: '1x15 stale'}
+      - {series: 'tidemark_collector_success{kafka_cluster="prod", collector="settings"}', values: '1x15 0x30'}
+    promql_expr_test:
+      - expr: *names
+        eval_time: 45m
+        exp_samples: [{labels: '{alertname="KafkaTopicDrift"}', value: 1}]
+
   - name: a collector that has never worked holds nothing
     interval: 1m
     input_series:

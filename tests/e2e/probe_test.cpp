@@ -152,7 +152,10 @@ TEST_F(Probe, NamesEachRightThatItLacks) {
   allow("Write");
   wait_to_say(exporter, "grant Read on it");
   allow("Read");
-  wait_for_deliveries(exporter, 3, 3);
+  const Scrape scrape = wait_for_deliveries(exporter, 3, 3);
+  EXPECT_EQ(records(scrape, "failed"), 0);
+  EXPECT_THAT(scrape.value("kafka_producer_errors_total", {{"error", "TOPIC_AUTHORIZATION_FAILED"}}),
+              Optional(Gt(0)));
   exporter.wait_for("tidemark_collector_success", {{"collector", "probe"}}, 1);
 }
 

@@ -48,6 +48,15 @@ TEST(Clusters, AnEntryHasItsOwnCredentialsAndTakesTheRestFromTheTopLevel) {
   EXPECT_TRUE(clusters[1].needs.has(model::Need::commits));
 }
 
+TEST(Clusters, AnEmptyListOptsOutAndAnEntrysFilterDecidesWhatMayBeDeclared) {
+  const Config config = with_clusters(R"(group.exclude = "^b"
+groups = [{ name = "billing" }]
+topics = [{ name = "orders" }]
+clusters = [{ name = "a", server = "a", topics = [], group.exclude = "" }])");
+  EXPECT_THAT(config.clusters[0].policies.topics, testing::IsEmpty());
+  EXPECT_THAT(config.clusters[0].declared_groups, ElementsAre("billing"));
+}
+
 TEST(Clusters, FlagsWinOverEveryEntry) {
   for (const collect::Options& cluster :
        with_clusters(two_clusters, {"--collect.timeout=1s", "--shard=tidemark-2/3"}).clusters) {
@@ -65,6 +74,8 @@ TEST(Clusters, AMistakeIsNamed) {
       {"[clusters]\nname = 'a'", "write each entry under [[clusters]]"},
       {entry + "servers = 'b'", "did you mean kafka.server?"},
       {entry + "log.level = 'debug'", "t.toml:4: log.level: it holds for the whole process"},
+      {entry + "properties.security.protocol = 'sasl_plaintext'\nproperties.sasl.mechanism = 'PLAIN'",
+       "/t.toml:1)"},
       {entry + "shard = '0/2'", "it holds for the whole process"},
       {entry + "[[clusters.clusters]]", "cannot hold others"},
       {"kafka.server = 'b'\n" + entry, "t.toml:1: kafka.server: with [[clusters]], each entry has its own"},
@@ -82,6 +93,7 @@ TEST(Clusters, AMistakeIsNamed) {
 TEST(Scale, OnlyAnIntervalThatIsNotSetFollowsTheClustersSize) {
   EXPECT_TRUE(test::with({}).cluster.has_auto_interval);
   EXPECT_FALSE(test::with({"--collect.interval=5s"}).cluster.has_auto_interval);
+  EXPECT_FALSE(with_clusters("groups = [{ match = 'a', max_lag_time = '1s' }]").cluster.has_auto_interval);
 }
 
 TEST(Scale, WithoutPartitionsASidecarKeepsItsClientsLag) {

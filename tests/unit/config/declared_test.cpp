@@ -49,6 +49,10 @@ host = ["10.0.0.1", "::1"])")
   EXPECT_THAT(rights[0].hosts, ElementsAre("10.0.0.1", "::1"));
 }
 
+TEST(Declared, ANameThatNoTopicCanHaveIsPointedOut) {
+  EXPECT_THAT(from("[[topics]]\nname = 'task.*'").notices, ElementsAre(HasSubstr("no topic to be named")));
+}
+
 TEST(Declared, AMistakeIsNamed) {
   const std::string topic = "[[topics]]\nname = 'a'\n";
   const std::string acl = "[[acls]]\nprincipal = 'User:a'\nresource_type = 'topic'\n";

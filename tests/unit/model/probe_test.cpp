@@ -29,6 +29,20 @@ TEST(ProbePlacement, ProbesEachLeaderOnceAndThroughItsOwnPartition) {
   EXPECT_THAT(choose_partitions(partitions), ElementsAre(Pair(two, 1), Pair(four, 2)));
 }
 
+TEST(ProbeCoverage, WaitsForABrokerThatIsRestartedOrDrainedAndNotForANewOne) {
+  ProbeCoverage coverage;
+  const Instant first{1h};
+  coverage.observe({.brokers = brokers, .partitions = {{.leader = one, .first_replica = two}}}, first);
+  EXPECT_TRUE(coverage.is_left_out(four, first));
+  coverage.observe({.brokers = brokers, .partitions = {{.leader = four, .first_replica = two}}},
+                   first + 14min);
+  for (const BrokerId broker : {one, two}) {
+    EXPECT_FALSE(coverage.is_left_out(broker, first + 14min));
+    EXPECT_TRUE(coverage.is_left_out(broker, first + 15min));
+  }
+  EXPECT_FALSE(coverage.is_left_out(four, first + 15min));
+}
+
 class Tracker : public testing::Test {
  protected:
   Tracker() { tracker.set_brokers(brokers); }

@@ -1,8 +1,9 @@
-// Shards, and the interval of a large cluster.
+// Shards, the filter by state, and the interval of a large cluster.
 #include <gtest/gtest.h>
 
 #include "model/pace.hpp"
 #include "model/shard.hpp"
+#include "support/observations.hpp"
 
 namespace tidemark::model {
 namespace {
@@ -36,6 +37,17 @@ TEST(Shard, SpreadsLikeNamesEvenlyAndOneMoreTakesOnlyItsOwnShare) {
 TEST(Shard, KeepsItsNames) {
   EXPECT_EQ(owner_of("billing", 1000), 298);
   EXPECT_EQ(owner_of("task.created", 1000), 101);
+}
+
+TEST(States, AGroupThatIsLeftOutForOneCycleKeepsItsCounters) {
+  const Instant first{1h};
+  History history;
+  advance(history, test::orders(first, {9}, {{0, 5}}), {}, first);
+  Observation rebalancing = test::orders(first + 5s, {9});
+  rebalancing.groups.clear();
+  rebalancing.resting_groups = {"billing"};
+  advance(history, rebalancing, {}, first + 5s);
+  EXPECT_EQ(advance(history, test::orders(first + 10s, {9}, {{0, 2}}), {}, first + 10s).groups[0].rewinds, 1);
 }
 
 Observation of_size(Index partitions, bool has_every_commit = true) {
