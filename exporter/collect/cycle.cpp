@@ -117,9 +117,12 @@ void read_offsets(Source& source, model::Needs needs, Observation& observation, 
   read_if(Need::high_watermarks, model::LogEdge::end);
   observation.offsets_by = Clock::now();
   read_if(Need::log_starts, model::LogEdge::start);
-  read_if(Need::last_stable_offsets, model::LogEdge::last_stable);
   if (needs.has(Need::markers))
     observation.may_have_transactions = source.may_have_transactions(layout, faults);
+  if (observation.may_have_transactions)
+    return read_if(Need::last_stable_offsets, model::LogEdge::last_stable);
+  // No transaction can be open, which spares the brokers a third of the offsets.
+  for (model::Partition& partition : layout.partitions) partition.last_stable = partition.high_watermark;
 }
 
 void find_missing_topics(Source& source, const Options& options, Observation& observation, Faults& faults) {

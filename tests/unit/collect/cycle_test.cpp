@@ -17,6 +17,7 @@ class ScriptedSource final : public Source {
  public:
   std::vector<Group> listing;
   bool loses_broker_during_commits = false;
+  bool has_transactions = true;
   std::vector<std::string> steps;
 
   std::optional<model::Layout> read_layout(const model::NameFilter& /*keep*/, Faults& /*faults*/) override {
@@ -47,7 +48,9 @@ class ScriptedSource final : public Source {
                                      Faults& /*faults*/) override {
     return {};
   }
-  bool may_have_transactions(const model::Layout& /*layout*/, Faults& /*faults*/) override { return true; }
+  bool may_have_transactions(const model::Layout& /*layout*/, Faults& /*faults*/) override {
+    return has_transactions;
+  }
   [[nodiscard]] bool is_up(BrokerId /*broker*/) const override { return up_; }
 
  private:
@@ -75,6 +78,13 @@ class Cycle : public testing::Test {
 TEST_F(Cycle, ReadsCommitsBeforeEndsAndEndsBeforeTheOtherOffsets) {
   groups();
   EXPECT_THAT(source.steps, testing::ElementsAre("members", "commits", "ends", "starts", "stable"));
+}
+
+TEST_F(Cycle, AClusterWithoutTransactionsIsNotAskedForStableOffsets) {
+  source.has_transactions = false;
+  options.needs = options.needs | Need::markers;
+  EXPECT_EQ(observe(source, options, monitor)->layout.partitions[0].last_stable, 0);
+  EXPECT_THAT(source.steps, testing::ElementsAre("members", "commits", "ends", "starts"));
 }
 
 TEST_F(Cycle, ReadsCommitsAgainAfterWaitingForALostBroker) {
