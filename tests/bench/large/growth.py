@@ -9,6 +9,7 @@ from meter import Meter
 from options import common_parser
 from processes import address, cpu_seconds, run_main, step
 from replay import replaying_broker
+from sections import ROUND_TRIP, time_distant_cycles
 from shape import Shape
 from tidemark import Tidemark
 
@@ -47,6 +48,10 @@ def main() -> None:
         "The broker is a replaying one, not Kafka: it repeats generated replies, so its offsets do not move. "
         "Every collector succeeded, and the families of partitions, topics, groups and pairs had all their series."
     )
+    for shape in shapes:
+        with replaying_broker(shape, ROUND_TRIP) as (_, port):
+            tidemark = Tidemark(options.tidemark, shape, options.flag, options.interval)
+            time_distant_cycles(tidemark, address(port), f"replayed, at {shape}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from shape import BROKERS, Shape
 from wire import Reader, Writer, pack
 
 
-async def _serve(shape: Shape, ports: list[int]) -> None:
+async def _serve(shape: Shape, delay: float, ports: list[int]) -> None:
     made_at_ms = time.time_ns() // 1_000_000
 
     @lru_cache(maxsize=4096)
@@ -33,6 +33,7 @@ async def _serve(shape: Shape, ports: list[int]) -> None:
                 key, version, correlation_id = frame.integer(2), frame.integer(2), frame.raw(4)
                 frame.string()  # the client's id
                 answer = reply(broker, key, version, frame.raw(size))
+                await asyncio.sleep(delay)
                 sink.write(pack("i", 4 + len(answer)) + correlation_id + answer)
                 await sink.drain()
 
@@ -42,10 +43,10 @@ async def _serve(shape: Shape, ports: list[int]) -> None:
 
 
 @contextmanager
-def replaying_broker(shape: Shape) -> Iterator[tuple[int, int]]:
-    """Gives its process's id and its first port."""
+def replaying_broker(shape: Shape, delay: float = 0) -> Iterator[tuple[int, int]]:
+    """Gives its process's id and its first port. Each reply is held back for `delay` seconds."""
     ports = [free_port() for _ in range(BROKERS)]
-    with Process([sys.executable, __file__, str(shape.scale), *map(str, ports)]) as process:
+    with Process([sys.executable, __file__, str(shape.scale), str(delay), *map(str, ports)]) as process:
         process.wait_for("the replaying broker", lambda: is_listening(ports[-1]))
         try:
             yield process.pid, ports[0]
@@ -55,4 +56,4 @@ def replaying_broker(shape: Shape) -> Iterator[tuple[int, int]]:
 
 
 if __name__ == "__main__":
-    asyncio.run(_serve(Shape(float(sys.argv[1])), [int(port) for port in sys.argv[2:]]))
+    asyncio.run(_serve(Shape(float(sys.argv[1])), float(sys.argv[2]), [int(port) for port in sys.argv[3:]]))

@@ -71,9 +71,14 @@ def many_scrapers(tidemark: Tidemark, server: str, meter: Meter, alone: Figures 
 
 
 def distant_brokers(tidemark: Tidemark, brokers: Brokers) -> None:
+    with Proxy(brokers, ROUND_TRIP) as proxy:
+        time_distant_cycles(tidemark, proxy.server, "with traffic")
+
+
+def time_distant_cycles(tidemark: Tidemark, server: str, circumstances: str) -> None:
     step("Measuring with distant brokers")
     cycles = []
-    with Proxy(brokers, ROUND_TRIP) as proxy, tidemark.running(proxy.server):
+    with tidemark.running(server):
         # The first cycle also connects.
         tidemark.refresh()
         for _ in range(3):
@@ -82,7 +87,7 @@ def distant_brokers(tidemark: Tidemark, brokers: Brokers) -> None:
         tidemark.count_series()
     total = median(sum(cycle[name] for name in UNTIL_OFFSETS) for cycle in cycles)
     *parts, time_lag = (median(cycle[name] for cycle in cycles) for name in (*UNTIL_OFFSETS, "time_lag"))
-    report.paragraph(f"## A round trip of {1000 * ROUND_TRIP:.0f} ms to each broker, with traffic")
+    report.paragraph(f"## A round trip of {1000 * ROUND_TRIP:.0f} ms to each broker, {circumstances}")
     report.table(
         [*UNTIL_OFFSETS, "Until offsets are in", "At most 1 s", "time_lag, afterwards"],
         [[*map(report.seconds, (*parts, total)), report.verdict(total <= 1), report.seconds(time_lag)]],
