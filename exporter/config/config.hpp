@@ -57,7 +57,7 @@ struct LogOptions {
 };
 
 struct Config {
-  // As the top level has it. With [[clusters]] it has no servers, and only its filters and groups are used.
+  // As the top level has it. With [[clusters]] it has no servers, and serves only the client side.
   collect::Options cluster;
   // Those to watch.
   std::vector<collect::Options> clusters;

@@ -36,7 +36,7 @@ void append_little_endian(std::string& bytes, std::size_t value) {
 
 }  // namespace
 
-// ISA-L, because with zlib compressing is most of a scrape's time.
+// ISA-L, which is made for speed: a large cluster's scrape is tens of megabytes of text.
 Deflated compress(const std::function<void(const TextSink&)>& write) {
   const auto stream = std::make_unique<isal_zstream>();
   std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);

@@ -101,7 +101,7 @@ void TextWriter::write_line(std::string_view value, std::optional<model::Index> 
     add_label(family_->labels.back(), "");
     prefix_.pop_back();
   }
-  // Appending piece by piece would take most of a scrape's time.
+  // Gathered here, so that a line costs the buffer two appends.
   std::array<char, 2 * most_digits> tail{};
   char* end = tail.data();
   if (partition) {
