@@ -1,14 +1,22 @@
 #include "support/exporter.hpp"
 
+#include <csignal>
+
+#include "auth/secrets.hpp"
 #include "support/wait.hpp"
 
 namespace tidemark::test {
 
 std::string with_current_librdkafka() { return "LD_LIBRARY_PATH=" + build_path("tools/librdkafka"); }
 
+std::string exporter_binary() {
+  const std::string named = auth::environment("TIDEMARK_UNDER_TEST");
+  return named.empty() ? build_path("tidemark") : named;
+}
+
 Exporter::Exporter(const Arguments& flags, const Arguments& environment)
     : Exporter(WholeCommand{}, environment +
-                                   Arguments{build_path("tidemark"), "--web.listen-address=127.0.0.1:0",
+                                   Arguments{exporter_binary(), "--web.listen-address=127.0.0.1:0",
                                              "--collect.interval=200ms", "--collect.slow-interval=400ms"} +
                                    flags) {}
 
@@ -16,6 +24,13 @@ Exporter::Exporter(WholeCommand /*tag*/, const Arguments& command) : process_(co
   await("the exporter to listen",
         [&] { return !process_.is_running() || log().find("serving metrics") != std::string::npos; });
   port_ = logged_port("serving metrics on ");
+}
+
+// A sanitizer also watches the shutdown, and looks for leaks after it.
+Exporter::~Exporter() {
+  if (exporter_binary() == build_path("tidemark")) return;
+  process_.signal(SIGTERM);
+  std::ignore = eventually([&] { return !process_.is_running(); });
 }
 
 std::uint16_t Exporter::logged_port(const std::string& lead) const {

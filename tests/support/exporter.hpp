@@ -12,12 +12,16 @@ namespace tidemark::test {
 // Makes a program run on a current librdkafka instead of the system's.
 std::string with_current_librdkafka();
 
+// build/tidemark, or the sanitized build that the variable TIDEMARK_UNDER_TEST names.
+std::string exporter_binary();
+
 class Exporter {
  public:
   // Cycles are short unless the flags say otherwise.
   explicit Exporter(const Arguments& flags, const Arguments& environment = {});
   // For one that is started some other way. The command must make it listen on 127.0.0.1:0.
   static Exporter started_by(const Arguments& command) { return {WholeCommand{}, command}; }
+  ~Exporter();
 
   [[nodiscard]] std::string url(const std::string& path) const { return "http://" + loopback(port_) + path; }
   [[nodiscard]] std::uint16_t port() const { return port_; }
