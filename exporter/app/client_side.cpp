@@ -11,6 +11,8 @@ using clients::Receipt;
 using clients::Verdict;
 
 constexpr std::size_t queue_bytes = 2 * clients::max_document_bytes;
+// A waiting report also holds its connection's buffers.
+constexpr std::size_t least_report_cost = std::size_t{64} << 10U;
 constexpr auto file_poll_interval = std::chrono::seconds(1);
 // Refusals of one kind with less than this between them are one lasting fault.
 constexpr auto quiet_spell = std::chrono::minutes(10);
@@ -35,7 +37,8 @@ clients::LedgerRules rules_of(const config::Config& config) {
           .expiry = config.clients.expiry,
           .by_cluster = config.follows_clients_clusters(),
           .keep_topic = config.cluster.topics,
-          .keep_group = config.cluster.groups};
+          .keep_group = config.cluster.groups,
+          .max_counters = config.clients.max_counters};
 }
 
 }  // namespace
@@ -65,7 +68,8 @@ http::Site ClientSide::site(const model::Address& address) {
   const auto take_statistics = [this](const http::Request& request) {
     return intake_.take_statistics(request.body, request.query);
   };
-  return {.host = address.host,
+  return {.name = "clients",
+          .host = address.host,
           .port = address.port,
           .routes = {route("/v1/reports", take_reports), route("/v1/librdkafka-stats", take_statistics)},
           .max_body_bytes = clients::max_document_bytes,
@@ -79,7 +83,7 @@ http::Site ClientSide::site(const model::Address& address) {
 http::Route ClientSide::route(std::string path, std::function<Receipt(const http::Request&)> take) {
   return {http::Route::Method::post, std::move(path),
           [this, take = std::move(take)](http::Request request, const http::Respond& respond) {
-            const std::size_t cost = request.body.size();
+            const std::size_t cost = std::max(request.body.size(), least_report_cost);
             auto task = [this, take, respond, posted = std::move(request)] { respond(answer(take(posted))); };
             if (parser_.try_post(cost, std::move(task))) return;
             intake_.count(Verdict::busy);

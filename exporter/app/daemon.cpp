@@ -10,8 +10,6 @@ namespace {
 
 using Method = http::Route::Method;
 
-constexpr std::size_t max_waiting_scrapes = 256;
-
 constexpr std::string_view home_page = R"(<!doctype html>
 <meta charset="utf-8">
 <meta name="color-scheme" content="light dark">
@@ -31,8 +29,7 @@ Daemon::Daemon(const config::CommandLine& command_line, const config::Inputs& in
                const config::Config& config)
     : gate_(config.web),
       reloader_(std::make_unique<Reloader>(command_line, inputs, config,
-                                           [this](config::Config next) { reconfigure(std::move(next)); })),
-      renderer_(max_waiting_scrapes) {
+                                           [this](config::Config next) { reconfigure(std::move(next)); })) {
   config_.set(std::make_shared<const config::Config>(config));
   const std::string web_address = listen("web.listen_address", web_site(config.web));
   if (config.clients.enabled()) client_side_ = std::make_unique<ClientSide>(config);
@@ -90,9 +87,7 @@ http::Site Daemon::web_site(const config::WebOptions& web) {
   // Never about Kafka: a sidecar's readiness gates its whole pod.
   const http::Response healthy{.body = {std::make_shared<const std::string>("ok")}};
   const auto queue_scrape = [this](const http::Request& request, const http::Respond& respond) {
-    if (renderer_.try_post(1, [this, respond, gzip = request.accepts_gzip] { respond(scrape(gzip)); }))
-      return;
-    respond(http::text_response(503, "too many scrapes at once"));
+    scrapes_.add(request.accepts_gzip, respond);
   };
   const auto queue_reload = [this](const http::Request&, const http::Respond& respond) { reload(respond); };
   std::vector<http::Route> routes = {{Method::get, web.telemetry_path, queue_scrape},
@@ -102,7 +97,8 @@ http::Site Daemon::web_site(const config::WebOptions& web) {
                                      fixed_route("/healthz", healthy),
                                      {Method::post, "/-/reload", queue_reload}};
   for (http::Route& route : routes) route = gate_.guard(std::move(route));
-  return {.host = web.listen_address.host,
+  return {.name = "web",
+          .host = web.listen_address.host,
           .port = web.listen_address.port,
           .routes = std::move(routes),
           .max_body_bytes = 1024,
@@ -119,7 +115,8 @@ http::Response Daemon::scrape(bool gzip) {
   metrics::LiveFacts live{.version = TIDEMARK_VERSION,
                           .librdkafka_version = rd_kafka_version_str(),
                           .config_loaded = reloader_->has_succeeded(),
-                          .process = process_usage(started_at_)};
+                          .process = process_usage(started_at_),
+                          .refusals = server_.refusals()};
   if (client_side_) live.clients = client_side_->totals();
   const metrics::Snapshots snapshots = clusters_.read(*config, live);
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",

@@ -5,6 +5,7 @@
 #include "app/clusters.hpp"
 #include "app/gate.hpp"
 #include "app/reloader.hpp"
+#include "app/scrape_queue.hpp"
 #include "metrics/scraper.hpp"
 
 namespace tidemark::app {
@@ -37,7 +38,7 @@ class Daemon {
   metrics::Scraper scraper_{{}, {}};
   Gate gate_;
   std::unique_ptr<Reloader> reloader_;
-  Worker renderer_;
+  ScrapeQueue scrapes_{[this](bool gzip) { return scrape(gzip); }};
 };
 
 }  // namespace tidemark::app

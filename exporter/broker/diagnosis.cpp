@@ -45,6 +45,14 @@ Failure explain(const Mishap& mishap, bool is_bootstrap, const auth::Security& s
   if (mishap.symptom == Symptom::timed_out) {
     return {cause::timeout, "no answer within collect.timeout; it is skipped until it answers again"};
   }
+  if (mishap.symptom == Symptom::cut) {
+    return {cause::closed,
+            "the connection was cut in the middle of a reply; check the network and any proxy"};
+  }
+  // Before that, it is another protocol's first bytes.
+  if (mishap.symptom == Symptom::too_large && mishap.step >= Step::first_request) {
+    return {cause::too_large, "a reply is larger than 256 MB; ask for less, with filters or --shard"};
+  }
   if (security.tls && is_about_our_certificate(mishap)) {
     return {cause::tls,
             security.tls->has_certificate()
@@ -53,20 +61,25 @@ Failure explain(const Mishap& mishap, bool is_bootstrap, const auth::Security& s
                 : "TLS failed: it wants a client certificate; set ssl.certificate.location and "
                   "ssl.key.location, or ssl.keystore.location"};
   }
+  // As a proxy or a load balancer does for a broker that is down.
+  if (mishap.has_answered_before && mishap.symptom == Symptom::io_error && mishap.step <= Step::versions)
+    return {cause::closed, "it closes connections at once, and did not before; check that the broker runs"};
   if (mishap.step == Step::tls) {
     return {cause::tls,
             fmt::format("TLS failed ({}); if this listener has no TLS, set security.protocol to PLAINTEXT "
                         "or SASL_PLAINTEXT",
                         mishap.detail)};
   }
-  const char* error = mishap.symptom == Symptom::malformed ? cause::malformed : cause::closed;
+  const char* error = mishap.symptom == Symptom::io_error ? cause::closed : cause::malformed;
   if (mishap.step == Step::versions && !security.tls) {
     return {error,
             "it does not answer as Kafka in plain text; if this listener uses TLS, set security.protocol to "
             "SSL or SASL_SSL"};
   }
-  if (mishap.symptom == Symptom::malformed) {
-    return {error, fmt::format("malformed reply ({}); {}", mishap.detail, check_listener)};
+  if (mishap.symptom != Symptom::io_error) {
+    return {error, fmt::format("malformed reply ({}); {}",
+                               mishap.symptom == Symptom::too_large ? "it is far too long" : mishap.detail,
+                               check_listener)};
   }
   if (mishap.step == Step::first_request && !security.sasl) {
     return {error,

@@ -16,6 +16,9 @@ enum class Symptom : std::uint8_t {
   timed_out,
   // The transport failed; the detail is the system's reason.
   io_error,
+  // The same, in the middle of a reply.
+  cut,
+  too_large,
   malformed,
   // The detail is the whole story, cure included.
   refused,
@@ -26,6 +29,7 @@ struct Mishap {
   Symptom symptom{};
   std::string_view detail;
   bool was_asked_for_certificate = false;
+  bool has_answered_before = false;
 };
 
 model::Failure diagnose(const Mishap& mishap, const model::Address& address, bool is_bootstrap,

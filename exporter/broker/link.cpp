@@ -15,11 +15,11 @@
 #include <boost/asio/write.hpp>
 #include <deque>
 #include <future>
-#include <random>
 #include <thread>
 
 #include "auth/sasl.hpp"
 #include "auth/tls.hpp"
+#include "broker/backoff.hpp"
 #include "broker/diagnosis.hpp"
 #include "broker/lookup.hpp"
 #include "broker/manners.hpp"
@@ -34,14 +34,16 @@ using asio::use_awaitable;
 using asio::ip::tcp;
 using model::Clock;
 using model::Instant;
+using Endpoints = std::vector<tcp::endpoint>;
 
 constexpr std::size_t max_reply_bytes = std::size_t{256} << 20U;
-constexpr model::Duration shortest_backoff = std::chrono::milliseconds(250);
 
 // A step was turned down, for the reason that what() gives in full.
 struct Refused : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+struct TooLarge : std::exception {};
 
 struct Shared {
   Options options;
@@ -75,8 +77,25 @@ class Connection : public std::enable_shared_from_this<Connection> {
     usable_until_ = Instant::min();
   }
 
-  awaitable<void> open(model::Address address) {
-    co_await connect(address);
+  // It takes as long as the system's resolver does, unless the connection is closed.
+  awaitable<Endpoints> resolve(model::Address address) {
+    boost::system::error_code is_a_name;
+    if (const auto numeric = asio::ip::make_address(address.host, is_a_name); !is_a_name)
+      co_return Endpoints(1, tcp::endpoint(numeric, address.port));
+    std::packaged_task<Lookup()> work([host = address.host] { return look_up(host); });
+    const Lookup lookup = co_await off_thread(work);
+    if (lookup.addresses.empty()) throw Refused(lookup.error);
+    Endpoints endpoints;
+    endpoints.reserve(lookup.addresses.size());
+    for (const std::string& found : lookup.addresses)
+      endpoints.emplace_back(asio::ip::make_address(found), address.port);
+    co_return endpoints;
+  }
+
+  awaitable<void> open(model::Address address, Endpoints endpoints) {
+    step_ = Step::connect;
+    co_await asio::async_connect(socket_, endpoints, use_awaitable);
+    socket_.set_option(tcp::no_delay(true));
     if (shared_.tls_context)
       co_await start_tls(*shared_.options.security.tls, *shared_.tls_context, address.host);
     step_ = Step::versions;
@@ -94,7 +113,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   [[nodiscard]] bool is_usable() const { return Clock::now() < usable_until_; }
-  [[nodiscard]] bool timed_out() const { return timed_out_; }
+  [[nodiscard]] Symptom transport_symptom() const {
+    if (timed_out_) return Symptom::timed_out;
+    return is_mid_reply_ ? Symptom::cut : Symptom::io_error;
+  }
   bool was_asked_for_certificate() {
     return tls_ && auth::TlsClient::was_asked_for_certificate(tls_->native_handle());
   }
@@ -116,8 +138,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
         job.answers.emplace_back(version.failure());
         continue;
       }
-      wire::Reply reply = co_await receive(job.requests[job.answers.size()].api, *version);
+      const model::ApiKey api = job.requests[job.answers.size()].api;
+      wire::Reply reply = co_await receive(api, *version);
       step_ = Step::request;
+      manners.note_answer(api);
       // The broker reads nothing more for that long, and has not hung.
       set_deadline(job.deadline += manners.note_throttle(reply, Clock::now()));
       job.answers.emplace_back(std::move(reply));
@@ -138,19 +162,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (is_usable()) co_await work_done_.async_wait(asio::as_tuple(use_awaitable));
     if (!is_usable()) throw boost::system::system_error(asio::error::operation_aborted);
     co_return result.get();
-  }
-
-  awaitable<void> connect(const model::Address& address) {
-    std::packaged_task<Lookup()> work([host = address.host] { return look_up(host); });
-    const Lookup lookup = co_await off_thread(work);
-    if (lookup.addresses.empty()) throw Refused(lookup.error);
-    step_ = Step::connect;
-    std::vector<tcp::endpoint> endpoints;
-    endpoints.reserve(lookup.addresses.size());
-    for (const std::string& found : lookup.addresses)
-      endpoints.emplace_back(asio::ip::make_address(found), address.port);
-    co_await asio::async_connect(socket_, endpoints, use_awaitable);
-    socket_.set_option(tcp::no_delay(true));
   }
 
   awaitable<void> start_tls(const auth::TlsClient& client, asio::ssl::context& context,
@@ -238,8 +249,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   awaitable<wire::Reply> receive(model::ApiKey api, wire::Version version) {
     const std::string prefix = co_await read(4);
     const auto length = static_cast<std::uint32_t>(wire::Reader(prefix).int32());
-    if (length > max_reply_bytes) throw wire::Malformed("it is longer than 256 MB");
+    if (length > max_reply_bytes) throw TooLarge();
+    is_mid_reply_ = true;
     std::string frame = co_await read(length);
+    is_mid_reply_ = false;
     co_return wire::open_reply(api, version, static_cast<std::int32_t>(received_++), std::move(frame));
   }
 
@@ -252,18 +265,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Step step_ = Step::name_lookup;
   Instant usable_until_ = Instant::max();
   bool timed_out_ = false;
+  bool is_mid_reply_ = false;
   std::uint32_t sent_ = 0;
   std::uint32_t received_ = 0;
 };
 
-class AsioLink final : public Link {
+class AsioLink final : public Link, public std::enable_shared_from_this<AsioLink> {
  public:
   AsioLink(Shared& shared, model::Address address, bool is_bootstrap)
       : shared_(shared),
         address_(std::move(address)),
         is_bootstrap_(is_bootstrap),
         wakeup_(*shared.io),
-        manners_(shared.options) {}
+        name_wait_(*shared.io),
+        manners_(shared.options),
+        backoff_(shared.options.longest_backoff) {}
 
   void submit(std::shared_ptr<Job> job) override {
     jobs_.push_back(std::move(job));
@@ -290,10 +306,11 @@ class AsioLink final : public Link {
  private:
   awaitable<void> take_turn() {
     if (jobs_.empty()) {
-      wakeup_.expires_at(failure_ ? Clock::now() + next_backoff() : Instant::max());
+      wakeup_.expires_at(failure_ ? Clock::now() + backoff_.next() : Instant::max());
       co_await wakeup_.async_wait(asio::as_tuple(use_awaitable));
       if (!failure_ || retired_) co_return;
       Job reconnect{.deadline = Clock::now() + shared_.options.timeout};
+      if (unanswered_) reconnect.requests.push_back(*unanswered_);
       failure_ = co_await attempt(reconnect);
       co_return;
     }
@@ -307,12 +324,11 @@ class AsioLink final : public Link {
       co_return;
     }
     std::optional<model::Failure> failure = co_await persevere(*job);
-    if (failure) {
-      fail_jobs(*failure);
-      failure_ = std::move(failure);
-      co_return;
-    }
-    if (!job->requests.empty()) backoff_ = shortest_backoff;
+    if (failure) fail_jobs(*failure);
+    failure_ = std::move(failure);
+    // It has failed, or did not wait for the name look-up.
+    if (job->done) co_return;
+    if (!job->requests.empty()) backoff_.reset();
     job->done = true;
     jobs_.pop_front();
   }
@@ -330,28 +346,49 @@ class AsioLink final : public Link {
       const bool was_on_request = failed_at_ >= Step::first_request && position < job.requests.size() &&
                                   job.requests[position].api != model::ApiKey::metadata;
       if (!was_on_request && !was_connected) co_return failure;
-      if (was_on_request && std::exchange(dropped_at, position) == position)
-        manners_.avoid(job.requests[position].api, Clock::now());
+      if (!was_on_request || std::exchange(dropped_at, position) != position) continue;
+      if (was_cut_) co_return failure;
+      manners_.avoid(job.requests[position].api, Clock::now());
     }
   }
 
+  // Jobs give up on a slow look-up, and the link goes on with it in the background.
+  awaitable<void> resolve(Job& job) {
+    name_wait_.expires_at(std::min(job.deadline, Clock::now() + shared_.options.name_patience));
+    name_wait_.async_wait([weak = weak_from_this()](boost::system::error_code error) {
+      const auto self = weak.lock();
+      if (error || !self || !self->connection_ || self->connection_->step() != Step::name_lookup) return;
+      self->failure_ = self->explain({Step::name_lookup, Symptom::timed_out});
+      self->fail_jobs(*self->failure_);
+    });
+    endpoints_ = co_await connection_->resolve(address_);
+    name_wait_.cancel();
+    if (failure_) job.deadline = Clock::now() + shared_.options.timeout;
+  }
+
   awaitable<std::optional<model::Failure>> attempt(Job& job) {
+    // When only the session has ended, the broker is where it was.
+    const bool is_located = connection_ != nullptr;
     const bool is_new = !connection_ || !connection_->is_usable();
     if (is_new) connection_ = std::make_shared<Connection>(shared_);
+    unanswered_.reset();
     Symptom symptom = Symptom::refused;
     std::string detail;
     try {
+      if (!is_located) co_await resolve(job);
       connection_->set_deadline(job.deadline);
       if (is_new) {
-        co_await connection_->open(address_);
+        co_await connection_->open(address_, endpoints_);
         versions_ = connection_->versions();
       }
       co_await connection_->serve(job, manners_);
       connection_->set_deadline(Instant::max());
       co_return std::nullopt;
     } catch (const boost::system::system_error& error) {
-      symptom = connection_->timed_out() ? Symptom::timed_out : Symptom::io_error;
+      symptom = connection_->transport_symptom();
       detail = error.code().message();
+    } catch (const TooLarge&) {
+      symptom = Symptom::too_large;
     } catch (const wire::Malformed& error) {
       symptom = Symptom::malformed;
       detail = error.what();
@@ -361,8 +398,14 @@ class AsioLink final : public Link {
     const auto broken = std::exchange(connection_, nullptr);
     broken->close();
     failed_at_ = broken->step();
-    co_return diagnose({failed_at_, symptom, detail, broken->was_asked_for_certificate()}, address_,
-                       is_bootstrap_, shared_.options.security);
+    was_cut_ = symptom == Symptom::cut;
+    if (symptom == Symptom::timed_out && !job.is_aside && job.answers.size() < job.requests.size())
+      unanswered_ = job.requests[job.answers.size()];
+    co_return explain({failed_at_, symptom, detail, broken->was_asked_for_certificate(), !versions_.empty()});
+  }
+
+  [[nodiscard]] model::Failure explain(const Mishap& mishap) const {
+    return diagnose(mishap, address_, is_bootstrap_, shared_.options.security);
   }
 
   void fail_jobs(const model::Failure& failure) {
@@ -372,24 +415,22 @@ class AsioLink final : public Link {
     }
   }
 
-  model::Duration next_backoff() {
-    const model::Duration ceiling = std::min(backoff_, shared_.options.longest_backoff);
-    backoff_ = 2 * ceiling;
-    std::random_device random;
-    return model::Duration(std::uniform_int_distribution(ceiling.count() / 2, ceiling.count())(random));
-  }
-
   Shared& shared_;
   model::Address address_;
   bool is_bootstrap_;
   asio::steady_timer wakeup_;
+  asio::steady_timer name_wait_;
   Manners manners_;
+  Backoff backoff_;
+  Endpoints endpoints_;
   Step failed_at_{};
+  bool was_cut_ = false;
+  // A broker can take connections and still hang, so it is let back in only when it has answered this.
+  std::optional<wire::Request> unanswered_;
   std::deque<std::shared_ptr<Job>> jobs_;
   std::shared_ptr<Connection> connection_;
   wire::BrokerVersions versions_;
   std::optional<model::Failure> failure_;
-  model::Duration backoff_ = shortest_backoff;
   bool retired_ = false;
 };
 

@@ -21,10 +21,12 @@ class Pool::State {
         on_stop_(std::move(stop), [this] { network_->stop(); }) {}
 
   std::vector<Answer> ask_any(const wire::Request& request) {
-    const auto connected =
-        std::ranges::find_if(brokers_, [&](const auto& entry) { return is_up(entry.first); });
-    if (connected != brokers_.end()) {
-      auto answers = exchange({{connected->first, request}});
+    std::vector<BrokerId> connected;
+    for (const auto& [broker, address] : brokers_) {
+      if (is_up(broker)) connected.push_back(broker);
+    }
+    if (!connected.empty()) {
+      auto answers = exchange({{connected[turn_ % connected.size()], request}});
       if (answers.front()) {
         retire_links_except([](const Address&) { return false; });
         return answers;
@@ -45,6 +47,7 @@ class Pool::State {
   }
 
   void set_brokers(std::span<const model::Broker> brokers) {
+    ++turn_;
     brokers_.clear();
     Jobs jobs;
     for (const model::Broker& broker : brokers) {
@@ -87,7 +90,9 @@ class Pool::State {
     if (found == brokers_.end()) return nullptr;
     auto& link = second_links_[found->second];
     if (!link) link = network_->open(found->second, false);
-    return submit(*link, {std::move(call.request)});
+    auto job = submit(*link, {std::move(call.request)});
+    job->is_aside = true;
+    return job;
   }
 
   void wait_until(model::Instant time, const std::function<bool()>& or_until) {
@@ -160,6 +165,7 @@ class Pool::State {
   std::map<BrokerId, Address> brokers_;
   std::map<Address, std::shared_ptr<Link>> links_;
   std::map<Address, std::shared_ptr<Link>> second_links_;
+  std::size_t turn_ = 0;
 };
 
 Pool::Pool(Options options, model::RequestObserver on_request, std::stop_token stop)

@@ -19,6 +19,8 @@ struct Options {
   // For each call below, connecting included.
   model::Duration timeout = std::chrono::seconds(10);
   model::Duration longest_backoff = std::chrono::seconds(5);
+  // How much of the timeout a call waits for a name look-up.
+  model::Duration name_patience = std::chrono::hours(1);
 };
 
 struct Call {
@@ -34,6 +36,8 @@ struct Job {
   model::Instant deadline;
   std::vector<Answer> answers;
   bool done = false;
+  // Nothing waits for it.
+  bool is_aside = false;
 };
 
 // A broker that fails or misses the timeout is skipped, with that failure as its answer, until a reconnect in
@@ -47,7 +51,8 @@ class Pool {
   Pool& operator=(const Pool&) = delete;
 
   // Asks a broker that is connected, or else all known addresses. The result is one reply or else every
-  // failure.
+  // failure. Each set_brokers moves on to the next broker, since one that is cut off from the controller
+  // goes on giving old metadata.
   std::vector<Answer> ask_any(const wire::Request& request);
 
   // Follows the cluster's membership, and connects to the brokers that are new.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "clients/report_format.hpp"
+#include "model/text.hpp"
 
 namespace tidemark::clients {
 namespace {
@@ -10,11 +11,14 @@ namespace {
 constexpr auto verdict_names = std::to_array<std::string_view>(
     {"accepted", "stale", "malformed", "too_large", "unauthorized", "over_limit", "busy"});
 
-Receipt receipt_for(Ledger::Outcome outcome) {
+Receipt receipt_for(Ledger::Outcome outcome, const std::string& application) {
   if (outcome == Ledger::Outcome::accepted) return {Verdict::accepted};
   if (outcome == Ledger::Outcome::stale)
     return {Verdict::stale, "ignored: a later report of this instance came first"};
-  return {Verdict::over_limit, "the exporter holds as many clients or counts as it may; see docs/clients.md"};
+  return {Verdict::over_limit,
+          model::named("application", application) +
+              " has used up its share of instances or counters; give its clients lasting "
+              "ids, or raise clients.max_counters"};
 }
 
 }  // namespace
@@ -40,8 +44,9 @@ Receipt Intake::take(const std::function<std::vector<Report>()>& parse) {
   Receipt receipt;
   try {
     std::vector<Report> reports = parse();
+    const std::string application = reports.empty() ? "" : reports.front().client.application;
     const std::scoped_lock lock(mutex_);
-    receipt = receipt_for(ledger_.add(std::move(reports), model::Clock::now()));
+    receipt = receipt_for(ledger_.add(std::move(reports), model::Clock::now()), application);
   } catch (const Malformed& error) {
     receipt = {Verdict::malformed, error.what()};
   }

@@ -2,6 +2,7 @@
 #include "clients/ledger.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace tidemark::clients {
@@ -45,6 +46,25 @@ void apply_filters(Report& report, const LedgerRules& rules) {
                 [&](const PartitionLag& owned) { return !keeps_group || !rules.keep_topic(owned.topic); });
 }
 
+std::size_t name_bytes(const model::ClientName& client) {
+  return client.cluster.size() + client.application.size() + client.client_id.size();
+}
+
+std::size_t weight_of(const model::CounterKey& key) {
+  return weight(name_bytes(key.client) + key.group.size() + key.subject.size());
+}
+
+std::size_t weight_of(const Report& report) {
+  return weight(name_bytes(report.client) + report.group.size() + report.instance.size() +
+                (report.handle ? report.handle->name.size() : 0));
+}
+
+std::size_t weight_of_owned(const Report& report) {
+  std::size_t sum = 0;
+  for (const PartitionLag& owned : report.owned) sum += weight(report.group.size() + owned.topic.size());
+  return sum;
+}
+
 }  // namespace
 
 Ledger::InstanceKey Ledger::key_of(const Report& report) {
@@ -54,29 +74,38 @@ Ledger::InstanceKey Ledger::key_of(const Report& report) {
 Ledger::Outcome Ledger::add(std::vector<Report> reports, Instant now) {
   for (Report& report : reports) apply_filters(report, rules_);
   if (now - swept_at_ >= sweep_interval) expire(now);
-  if (!fits(reports)) return Outcome::over_limit;
-  bool any_taken = reports.empty();
+  if (reports.empty()) return Outcome::accepted;
+  const Usage limits{rules_.max_instances, rules_.max_readings, rules_.max_counters};
+  if (!shares_.grant(reports.front().client.application, demand_of(reports), limits))
+    return Outcome::over_limit;
+  bool any_taken = false;
   for (const Report& report : reports) any_taken |= take(report, now);
   return any_taken ? Outcome::accepted : Outcome::stale;
 }
 
-bool Ledger::fits(std::span<const Report> reports) const {
-  std::size_t instances = instances_.size();
-  std::size_t readings = readings_;
+Usage Ledger::demand_of(std::span<const Report> reports) const {
+  Usage demand;
+  std::set<model::CounterKey> new_counters;
   for (const Report& report : reports) {
-    const auto known = instances_.find(key_of(report));
-    if (known == instances_.end()) {
-      ++instances;
-      readings += report.readings.size() + report.owned.size();
-      continue;
-    }
-    const Instance& instance = known->second;
-    readings += report.owned.size() - std::min(report.owned.size(), instance.latest.owned.size());
+    const auto found = instances_.find(key_of(report));
+    const Instance* known = found != instances_.end() ? &found->second : nullptr;
+    const std::size_t owned = weight_of_owned(report);
+    demand.instances += known != nullptr ? 0 : weight_of(report);
+    demand.readings += owned - (known != nullptr ? std::min(owned, weight_of_owned(known->latest)) : 0);
+    const Report& identity = known != nullptr ? known->latest : report;
+    model::CounterKey key{.client = identity.client, .group = identity.group};
+    if (!rules_.by_cluster) key.client.cluster.clear();
     for (const Reading& reading : report.readings) {
-      if (!instance.values.contains({reading.measure, reading.subject, reading.part})) ++readings;
+      if (known != nullptr && known->values.contains({reading.measure, reading.subject, reading.part}))
+        continue;
+      demand.readings += weight(reading.subject.size() + reading.part.size());
+      key.measure = reading.measure;
+      key.subject = reading.subject;
+      if (!series_.contains(key) && new_counters.insert(key).second) demand.counters += weight_of(key);
+      if (demand.counters > rules_.max_counters) return demand;
     }
   }
-  return instances <= rules_.max_instances && readings <= rules_.max_readings;
+  return demand;
 }
 
 bool Ledger::take(const Report& report, Instant now) {
@@ -89,7 +118,6 @@ bool Ledger::take(const Report& report, Instant now) {
   const Instant made_at =
       is_new ? now
              : time_made(instance.made_at, report.age - instance.latest.age, now - instance.heard_at, now);
-  readings_ -= instance.size();
   if (rules_.by_cluster && instance.latest.client.cluster.empty() && !report.client.cluster.empty()) {
     move_to_cluster(instance, report.client.cluster);
   }
@@ -102,7 +130,6 @@ bool Ledger::take(const Report& report, Instant now) {
   instance.spacing = is_new ? Duration{} : made_at - instance.made_at;
   instance.made_at = made_at;
   instance.heard_at = now;
-  readings_ += instance.size();
   return true;
 }
 
@@ -175,6 +202,8 @@ void Ledger::count(Instance& instance, const Report& report, Instant made_at, bo
     // Statistics can repeat a key, for an old and a new object of one name.
     if (!values.emplace(key, reading.value).second) continue;
     const auto known = instance.values.find(key);
+    if (known == instance.values.end())
+      instance.weight += weight(reading.subject.size() + reading.part.size());
     const double before =
         known != instance.values.end() && known->second <= reading.value ? known->second : 0;
     growth[{reading.measure, reading.subject}] += is_baseline ? 0 : (reading.value - before) * reading.weight;
@@ -205,14 +234,22 @@ void Ledger::expire(Instant now) {
   swept_at_ = now;
   // What a silent instance did within the rate window is still a part of its series' rate.
   const Duration lifetime = std::max(rules_.expiry, rules_.rate_window);
-  const auto erased = std::erase_if(instances_, [&](const auto& entry) {
-    const bool is_over = now - entry.second.heard_at > lifetime;
-    if (is_over) readings_ -= entry.second.size();
-    return is_over;
-  });
+  const auto erased =
+      std::erase_if(instances_, [&](const auto& entry) { return now - entry.second.heard_at > lifetime; });
   if (erased > 0)
     std::erase_if(handles_, [&](const auto& entry) { return !instances_.contains(entry.second); });
   std::erase_if(series_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  recount_shares();
+}
+
+void Ledger::recount_shares() {
+  std::unordered_map<std::string, Usage> held;
+  for (const auto& [key, instance] : instances_) {
+    held[instance.latest.client.application] +=
+        {weight_of(instance.latest), instance.weight + weight_of_owned(instance.latest)};
+  }
+  for (const auto& [key, series] : series_) held[key.client.application].counters += weight_of(key);
+  shares_.recount(held);
 }
 
 const Ledger::Instance* Ledger::twin_of(const Instance& instance) const {

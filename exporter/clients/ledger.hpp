@@ -5,6 +5,7 @@
 #include <span>
 
 #include "clients/report.hpp"
+#include "clients/shares.hpp"
 #include "model/layout.hpp"
 #include "model/window.hpp"
 
@@ -18,8 +19,10 @@ struct LedgerRules {
   bool by_cluster = true;
   model::NameFilter keep_topic = [](std::string_view) { return true; };
   model::NameFilter keep_group = [](std::string_view) { return true; };
+  // The first two are for all applications together.
   std::size_t max_instances = 20'000;
   std::size_t max_readings = 500'000;
+  std::size_t max_counters = 10'000;
 };
 
 class Ledger {
@@ -31,7 +34,8 @@ class Ledger {
   // They hold for the reports that follow.
   void set_rules(LedgerRules rules) { rules_ = std::move(rules); }
 
-  // Past a limit, nothing changes. Stale means that every report is older than one already taken.
+  // The reports are one application's. Past a limit, nothing changes. Stale means that every report is older
+  // than one already taken.
   Outcome add(std::vector<Report> reports, model::Instant now);
 
   model::Totals totals(model::Instant now);
@@ -69,12 +73,12 @@ class Ledger {
     bool joined_late = false;
     // The same client's instance from the other source. The plugin's counts in place of the statistics.
     std::optional<InstanceKey> twin;
-
-    [[nodiscard]] std::size_t size() const { return values.size() + latest.owned.size(); }
+    // Of its values.
+    std::size_t weight = 0;
   };
 
   static InstanceKey key_of(const Report& report);
-  [[nodiscard]] bool fits(std::span<const Report> reports) const;
+  [[nodiscard]] Usage demand_of(std::span<const Report> reports) const;
   bool take(const Report& report, model::Instant now);
   Instance& admit(const Report& report, model::Instant now);
   void find_twin(const InstanceKey& key, Instance& instance);
@@ -84,6 +88,7 @@ class Ledger {
 
   void count(Instance& instance, const Report& report, model::Instant made_at, bool is_baseline);
   void expire(model::Instant now);
+  void recount_shares();
 
   [[nodiscard]] const Instance* twin_of(const Instance& instance) const;
   [[nodiscard]] const Instance* counted_by(const Instance& instance) const;
@@ -100,7 +105,7 @@ class Ledger {
   // By whether it is statistics, the name of its handle, and when that was created.
   std::multimap<std::tuple<bool, std::string, std::chrono::microseconds>, InstanceKey> handles_;
   std::map<model::CounterKey, std::shared_ptr<Series>> series_;
-  std::size_t readings_ = 0;
+  Shares shares_;
   model::Instant swept_at_;
 };
 

@@ -10,7 +10,6 @@
 namespace tidemark::clients {
 
 inline constexpr std::size_t max_document_bytes = std::size_t{32} << 20U;
-inline constexpr std::size_t max_name_bytes = 1024;
 inline constexpr std::string_view statistics_source = "statistics";
 
 // The message is for the sender, and says what is wrong where.
@@ -70,7 +69,7 @@ struct Report {
 
 // Throws Malformed if the name is too long to be a label.
 inline std::string checked_name(std::string name, std::string_view what) {
-  if (name.size() > max_name_bytes) throw Malformed(std::string(what) + " is longer than 1024 bytes");
+  if (name.size() > model::max_label_bytes) throw Malformed(std::string(what) + " is longer than 1024 bytes");
   return name;
 }
 

@@ -5,8 +5,7 @@
 #include <random>
 #include <utility>
 
-#include "collect/cycle.hpp"
-#include "collect/look_ups.hpp"
+#include "collect/cycler.hpp"
 #include "collect/surveyor.hpp"
 #include "model/text.hpp"
 
@@ -14,6 +13,9 @@ namespace tidemark::collect {
 namespace {
 
 using model::Clock;
+
+// A slow look-up of one broker's name holds up one cycle, for this long.
+constexpr auto name_patience = std::chrono::seconds(1);
 
 // Between a half and one and a half times the interval, so that cycles do not keep step with auto-commits.
 model::Duration jittered(model::Duration interval) {
@@ -67,19 +69,16 @@ class Cluster::Run {
 
  private:
   void run() {
-    broker::Pool pool(options_.for_pool(), monitor_.request_observer(), stop_.get_token());
-    const std::unique_ptr<Source> source =
-        options_.source == SourceKind::native
-            ? make_native_source(pool)
-            : make_librdkafka_source(pool, options_, monitor_.request_observer(), stop_.get_token());
-    LookUps look_ups(pool);
+    broker::Options connections = options_.for_pool();
+    connections.name_patience = name_patience;
+    Cycler cycler(options_, std::move(connections), monitor_, stop_.get_token());
     while (!stop_.stop_requested()) {
       const model::Instant start = Clock::now();
-      std::optional<model::Observation> observation = observe(*source, options_, monitor_);
+      std::optional<model::Observation> observation = cycler.observe();
       if (stop_.stop_requested()) break;
       if (observation) {
-        publish(std::move(*observation), look_ups);
-        if (prober_) prober_->look_at_topic(pool);
+        publish(std::move(*observation), cycler);
+        if (prober_) prober_->look_at_topic(cycler.pool());
       } else {
         cluster_.published_.set(nullptr);
         surveyor_.note_unreachable();
@@ -87,7 +86,7 @@ class Cluster::Run {
         if (options_.needs.has(model::Need::time_lag)) monitor_.skip(model::Collector::time_lag);
       }
       // A cluster that is slow to answer still gets a rest.
-      pool.wait_until(std::max(start + jittered(interval()), Clock::now() + interval() / 4));
+      cycler.pool().wait_until(std::max(start + jittered(interval()), Clock::now() + interval() / 4));
     }
   }
 
@@ -104,30 +103,16 @@ class Cluster::Run {
     monitor_.update([&](model::Health& health) { health.interval = next; });
   }
 
-  void publish(model::Observation observation, LookUps& look_ups) {
+  void publish(model::Observation observation, Cycler& cycler) {
     if (!cluster_.published_.get()) announce(observation, options_.entry);
     if (options_.has_auto_interval) follow_size(observation);
     surveyor_.serve(observation);
-    model::Snapshot snapshot = advance(std::move(observation), look_ups);
-    snapshot.cluster = options_.name.value_or(snapshot.layout.cluster_id);
+    model::Snapshot snapshot =
+        cycler.advance(cluster_.history_, std::move(observation), options_.for_history(interval()));
     // Long enough for a late cycle that also waits out a hung broker.
     const model::Duration lifetime = 3 * interval() + 2 * options_.timeout;
     cluster_.published_.set(
         std::make_shared<const Published>(Published{std::move(snapshot), Clock::now() + lifetime}));
-  }
-
-  model::Snapshot advance(model::Observation observation, LookUps& look_ups) {
-    const model::Rules rules = options_.for_history(interval());
-    if (!options_.needs.has(model::Need::time_lag))
-      return model::advance(cluster_.history_, std::move(observation), rules, Clock::now());
-    const model::Layout layout = observation.layout;
-    model::Snapshot snapshot;
-    monitor_.run(model::Collector::time_lag, [&](model::Faults& faults) {
-      const model::LookUpService service = look_ups.service(layout, faults);
-      snapshot = model::advance(cluster_.history_, std::move(observation), rules, Clock::now(), &service);
-    });
-    monitor_.update([&](model::Health& health) { health.look_ups += look_ups.take_count(); });
-    return snapshot;
   }
 
   Cluster& cluster_;

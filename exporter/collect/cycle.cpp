@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/caps.hpp"
+#include "model/text.hpp"
 
 namespace tidemark::collect {
 namespace {
@@ -46,6 +47,18 @@ void select_groups(std::vector<Group> listed, bool is_whole_list, const Options&
   }
 }
 
+// Any client can name a group with 32 kB, which each of its series would repeat.
+void refuse_long_names(std::vector<Group>& groups, Faults& faults) {
+  std::erase_if(groups, [&](const Group& group) {
+    if (group.declared || group.name.size() <= model::max_label_bytes) return false;
+    faults.push_back({model::ApiKey::list_groups,
+                      {model::cause::long_name,
+                       model::named("the group that begins", group.name.substr(0, 40)) +
+                           " has a name of more than 1024 bytes; leave it out with --group.exclude"}});
+    return true;
+  });
+}
+
 std::size_t count_names(const std::vector<Group>& groups) {
   std::set<std::string_view> names;
   for (const Group& group : groups) names.insert(group.name);
@@ -59,6 +72,7 @@ std::optional<std::size_t> read_groups(Source& source, const Options& options, O
   const auto visible = faults.empty() ? std::optional(count_names(listed)) : std::nullopt;
   observation.every_group_listed = faults.empty() && observation.layout.missing_brokers.empty();
   select_groups(std::move(listed), faults.empty(), options, observation);
+  refuse_long_names(observation.groups, faults);
   observation.groups_left_out = cap_groups(observation.groups, options.max_groups, options.policies);
   source.find_coordinators(observation.groups, faults);
   if (options.needs.has(Need::members)) source.read_members(observation.layout, observation.groups, faults);
@@ -165,6 +179,7 @@ std::optional<Observation> observe(Source& source, const Options& options, Monit
     if (!needed) monitor.forget(collector);
   };
 
+  observation.commits_at = Clock::now();
   const model::Needs needs = options.needs;
   std::optional<std::size_t> visible_groups;
   run_if(needs.has(Need::groups), Collector::groups,

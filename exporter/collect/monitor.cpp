@@ -23,6 +23,16 @@ void log_some(spdlog::level::level_enum level, std::string_view prefix,
   }
 }
 
+std::vector<model::Failure> first_failures(const model::Faults& faults) {
+  std::vector<model::Failure> failures;
+  for (const model::Fault& fault : faults) {
+    if (failures.size() == most_lines_at_once) break;
+    if (std::ranges::count(failures, fault.failure.message, &model::Failure::message) == 0)
+      failures.push_back(fault.failure);
+  }
+  return failures;
+}
+
 }  // namespace
 
 void Monitor::begin_run(std::stop_token stop, const std::string& entry) {
@@ -47,6 +57,7 @@ void Monitor::run(model::Collector collector, const std::function<void(model::Fa
   update([&](model::Health& health) {
     model::CollectorHealth& state = health.collectors[collector];
     state.success = faults.empty();
+    state.failures = first_failures(faults);
     state.duration = model::Clock::now() - start;
     if (state.success) state.last_success = std::chrono::system_clock::now();
     for (const model::Fault& fault : faults) ++health.errors[{name(fault.api), fault.failure.error}];
@@ -58,6 +69,7 @@ void Monitor::skip(model::Collector collector) {
   update([&](model::Health& health) {
     health.collectors[collector].success = false;
     health.collectors[collector].duration.reset();
+    health.collectors[collector].failures.clear();
   });
 }
 

@@ -1,6 +1,7 @@
 #include "collect/surveyor.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "collect/rights.hpp"
 #include "collect/sizes.hpp"
@@ -25,10 +26,13 @@ Surveyor::Surveyor(const Options& options, Monitor& monitor)
     : options_(options), monitor_(monitor), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Surveyor::serve(model::Observation& observation) {
+  const bool has_returned = has_a_broker_returned();
   std::unique_lock lock(mutex_);
+  is_due_ |= has_returned;
   const model::Instant now = model::Clock::now();
   const bool is_first = !started_at_;
-  if (!layout_ && (!started_at_ || now - *started_at_ >= options_.slow_interval)) {
+  if (!layout_ && (is_first || is_due_ || now - *started_at_ >= options_.slow_interval)) {
+    is_due_ = false;
     layout_ = share(observation.layout);
     started_at_ = now;
     changed_.notify_all();
@@ -37,6 +41,17 @@ void Surveyor::serve(model::Observation& observation) {
   observation.sizes = sizes_.get();
   observation.settings = settings_.get();
   observation.rights = rights_.get();
+}
+
+void Surveyor::await_round() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return !layout_; });
+}
+
+bool Surveyor::has_a_broker_returned() {
+  auto earlier = std::exchange(brokers_, monitor_.health().brokers);
+  return std::ranges::any_of(brokers_,
+                             [&](const auto& entry) { return entry.second && !earlier[entry.first]; });
 }
 
 std::array<std::pair<Collector, bool>, 3> Surveyor::collectors() const {
@@ -102,22 +117,27 @@ void Surveyor::run_with_admin(Collector collector, model::ApiKey api, const mode
                               const std::stop_token& stop,
                               const std::function<void(model::BrokerId, model::Faults&)>& round) {
   if (layout.brokers.empty()) return;
-  const auto brokers = monitor_.health().brokers;
-  const auto up = std::ranges::find_if(brokers, [](const auto& entry) { return entry.second; });
+  auto is_up = monitor_.health().brokers;
+  const auto up =
+      std::ranges::find_if(layout.brokers, [&](const model::Broker& one) { return is_up[one.id]; });
+  const model::Broker& broker = up != layout.brokers.end() ? *up : layout.brokers.front();
+  // An idle client of librdkafka's takes five minutes to learn that a broker has moved.
+  if (std::exchange(admin_address_, broker.address) != broker.address) admin_.reset();
   monitor_.run(collector, [&](model::Faults& faults) {
     try {
+      rdkafka::Options connection = options_.for_librdkafka();
+      connection.bootstrap = {broker.address};
       if (!admin_)
-        admin_.emplace(options_.for_librdkafka(), rdkafka::Admin::Use::topics, monitor_.request_observer(),
-                       stop);
-      round(up != brokers.end() ? up->first : layout.brokers.front().id, faults);
+        admin_.emplace(std::move(connection), rdkafka::Admin::Use::topics, monitor_.request_observer(), stop);
+      round(broker.id, faults);
     } catch (const std::invalid_argument& error) {
       faults.push_back({api, {model::cause::librdkafka, error.what()}});
     }
-    // librdkafka would go on repeating a failed login, and fill the brokers' logs.
-    if (std::ranges::any_of(
-            faults, [](const model::Fault& fault) { return fault.failure.error == model::cause::login; })) {
-      admin_.reset();
-    }
+    // librdkafka would go on repeating a failed login, and fill the brokers' logs; or sit out a long backoff.
+    const auto is_about_connecting = [](const model::Fault& fault) {
+      return fault.failure.error == model::cause::login || fault.failure.error == model::cause::timeout;
+    };
+    if (std::ranges::any_of(faults, is_about_connecting)) admin_.reset();
   });
 }
 

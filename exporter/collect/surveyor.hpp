@@ -16,13 +16,17 @@ class Surveyor {
   // Both must outlive it.
   Surveyor(const Options& options, Monitor& monitor);
 
-  // Called by each cycle. Starts a round on this layout if one is due, and adds the latest results.
+  // Called by each cycle. Starts a round on this layout if one is due or a broker has returned, and adds
+  // the latest results.
   void serve(model::Observation& observation);
+  // Returns when no round is under way.
+  void await_round();
   // Called by a cycle that did not reach the cluster.
   void note_unreachable();
   void request_stop() { thread_.request_stop(); }
 
  private:
+  bool has_a_broker_returned();
   void run(const std::stop_token& stop);
   void survey(const model::Layout& layout, broker::Pool& pool, const std::stop_token& stop);
   // Runs a collector that makes its calls through librdkafka, to the broker that it is given.
@@ -38,12 +42,16 @@ class Surveyor {
   Latest<model::Survey<model::TopicSettings>> settings_;
   Latest<model::RightsSurvey> rights_;
   std::optional<rdkafka::Admin> admin_;
+  model::Address admin_address_;
+  // As the last cycle found them.
+  std::map<model::BrokerId, bool> brokers_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
   // Set while a round is asked for or under way.
   std::shared_ptr<const model::Layout> layout_;
   std::optional<model::Instant> started_at_;
+  bool is_due_ = false;
   std::jthread thread_;
 };
 

@@ -24,6 +24,7 @@ struct ClientOptions {
   std::string token;
   std::vector<clients::FilePattern> stats_files;
   model::Duration expiry{};
+  std::size_t max_counters = 0;
 
   [[nodiscard]] bool enabled() const { return listen_address || !stats_files.empty(); }
 };

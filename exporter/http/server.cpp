@@ -1,5 +1,6 @@
 #include "http/server.hpp"
 
+#include <atomic>
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
@@ -28,7 +29,18 @@ using asio::awaitable;
 using asio::ip::tcp;
 using beast::http::field;
 using beast::http::verb;
-using Parser = beast::http::request_parser<beast::http::string_body>;
+
+// Beast's own reserves the announced length before any of it has arrived.
+struct GrowingBody : beast::http::string_body {
+  struct reader : beast::http::string_body::reader {  // NOLINT(readability-identifier-naming): Beast's name
+    using beast::http::string_body::reader::reader;
+    static void init(const boost::optional<std::uint64_t>& /*length*/, beast::error_code& error) {
+      error = {};
+    }
+  };
+};
+
+using Parser = beast::http::request_parser<GrowingBody>;
 using Head = Parser::value_type;
 
 constexpr std::uint32_t max_header_bytes = 16U << 10U;
@@ -36,16 +48,41 @@ constexpr std::size_t max_connections = 400;
 // While this much of all bodies is half received, only small ones go on.
 constexpr std::size_t max_arriving_bytes = std::size_t{96} << 20U;
 constexpr std::size_t small_body_bytes = std::size_t{128} << 10U;
-// Longer than any usual scrape interval, so that Prometheus keeps its connection.
-constexpr auto idle_timeout = std::chrono::seconds(150);
-constexpr auto transfer_timeout = std::chrono::seconds(30);
 constexpr auto linger_timeout = std::chrono::seconds(2);
 constexpr auto error_as_value = asio::as_tuple(asio::use_awaitable);
 
 class Session;
 
+enum class Limit : std::uint8_t {
+  connections,
+  header_size,
+  body_size,
+  idle_time,
+  transfer_time,
+  queue,
+  quota
+};
+constexpr auto limit_names = std::to_array<std::string_view>(
+    {"connections", "header_size", "body_size", "idle_time", "transfer_time", "queue", "quota"});
+
+std::optional<Limit> limit_behind(unsigned status) {
+  if (status == 413) return Limit::body_size;
+  if (status == 429) return Limit::quota;
+  if (status == 431) return Limit::header_size;
+  if (status == 503) return Limit::queue;
+  return std::nullopt;
+}
+
 struct Listener {
+  explicit Listener(Site own_site) : site(std::move(own_site)) {}
+
+  void count(Limit limit) { ++refusals.at(static_cast<std::size_t>(limit)); }
+  void count_if_timeout(const beast::error_code& error, Limit limit) {
+    if (error == beast::error::timeout) count(limit);
+  }
+
   Site site;
+  std::array<std::atomic<std::uint64_t>, limit_names.size()> refusals{};
   // Least recently active first.
   std::list<Session*> sessions;
   std::size_t arriving_bytes = 0;
@@ -61,11 +98,11 @@ class Transport {
 
   explicit Transport(tcp::socket socket) : tcp_(std::move(socket)) {}
 
-  awaitable<bool> start_tls(const auth::TlsServer& server) {
+  awaitable<beast::error_code> start_tls(const auth::TlsServer& server) {
     asio::ssl::context context(server.share_context());
     auto& tls = tls_.emplace(tcp_, context);
     const auto [error] = co_await tls.async_handshake(asio::ssl::stream_base::server, error_as_value);
-    co_return !error && server.admits(tls.native_handle());
+    co_return error || server.admits(tls.native_handle()) ? error : asio::error::access_denied;
   }
 
   beast::tcp_stream& plain() { return tcp_; }
@@ -110,6 +147,8 @@ class Session {
     stream_.plain().close();
   }
 
+  [[nodiscard]] bool awaits_response() const { return awaits_response_; }
+
  private:
   void leave() {
     if (place_) listener_.sessions.erase(*place_);
@@ -121,19 +160,22 @@ class Session {
   awaitable<bool> begin() {
     protection_ = listener_.site.protection();
     if (!protection_.tls) co_return true;
-    stream_.plain().expires_after(transfer_timeout);
-    co_return co_await stream_.start_tls(*protection_.tls);
+    stream_.plain().expires_after(listener_.site.transfer_timeout);
+    const beast::error_code error = co_await stream_.start_tls(*protection_.tls);
+    listener_.count_if_timeout(error, Limit::transfer_time);
+    co_return !error;
   }
 
   awaitable<bool> serve_one() {
     Parser parser;
     parser.header_limit(max_header_bytes);
     parser.body_limit(listener_.site.max_body_bytes);
-    stream_.plain().expires_after(idle_timeout);
+    stream_.plain().expires_after(listener_.site.idle_timeout);
     beast::error_code error =
         std::get<0>(co_await beast::http::async_read_header(stream_, buffer_, parser, error_as_value));
+    listener_.count_if_timeout(error, Limit::idle_time);
     if (place_) listener_.sessions.splice(listener_.sessions.end(), listener_.sessions, *place_);
-    stream_.plain().expires_after(transfer_timeout);
+    stream_.plain().expires_after(listener_.site.transfer_timeout);
 
     // A connection that was let in under other certificates has to come in again. Clients retry on a new one.
     const Protection earlier = std::exchange(protection_, listener_.site.protection());
@@ -152,9 +194,11 @@ class Session {
     } else if (route != nullptr && head.method() == verb::post && listener_.site.on_refusal) {
       listener_.site.on_refusal(response->status);
     }
+    if (const auto limit = limit_behind(response->status)) listener_.count(*limit);
     const bool keep_alive = !error && parser.is_done() && head.keep_alive();
-    co_await write(*response, head, route, keep_alive);
-    co_return keep_alive;
+    error = co_await write(*response, head, route, keep_alive);
+    listener_.count_if_timeout(error, Limit::transfer_time);
+    co_return keep_alive && !error;
   }
 
   [[nodiscard]] const Route* find_route(const Head& head) const {
@@ -218,6 +262,9 @@ class Session {
         error = beast::http::error::buffer_overflow;
     }
     listener_.arriving_bytes -= arrived;
+    listener_.count_if_timeout(error, Limit::transfer_time);
+    // The connection may stay for a while, and no longer counts against the limit.
+    if (error) std::string().swap(parser.get().body());
     co_return error;
   }
 
@@ -241,11 +288,14 @@ class Session {
                      waiting->wakeup.cancel();
                    });
                  });
+    awaits_response_ = true;
     co_await pending->wakeup.async_wait(error_as_value);
+    awaits_response_ = false;
     co_return std::move(pending->response);
   }
 
-  awaitable<void> write(const Response& response, const Head& head, const Route* route, bool keep_alive) {
+  awaitable<beast::error_code> write(const Response& response, const Head& head, const Route* route,
+                                     bool keep_alive) {
     beast::http::response<beast::http::empty_body> reply(beast::http::int_to_status(response.status),
                                                          head.version());
     std::vector<asio::const_buffer> pieces(1);
@@ -266,8 +316,8 @@ class Session {
     const std::string header = (std::ostringstream() << reply.base()).str();
     pieces.front() = asio::buffer(header);
     if (head.method() == verb::head) pieces.resize(1);
-    stream_.plain().expires_after(transfer_timeout);
-    co_await asio::async_write(stream_, pieces, error_as_value);
+    stream_.plain().expires_after(listener_.site.transfer_timeout);
+    co_return std::get<0>(co_await asio::async_write(stream_, pieces, error_as_value));
   }
 
   // Closing with input unread would reset the connection, and the peer would not see why it was refused.
@@ -288,7 +338,15 @@ class Session {
   beast::flat_buffer buffer_{2 * small_body_bytes};
   Listener& listener_;
   std::optional<std::list<Session*>::iterator> place_;
+  bool awaits_response_ = false;
 };
+
+// The connection that has been quiet for longest goes, so idle ones cannot lock a scraper out.
+void make_room(Listener& listener) {
+  const auto quiet = std::ranges::find(listener.sessions, false, &Session::awaits_response);
+  listener.count(Limit::connections);
+  (quiet != listener.sessions.end() ? *quiet : listener.sessions.front())->evict();
+}
 
 awaitable<void> accept_all(tcp::acceptor acceptor, Listener& listener) {
   asio::steady_timer pause(acceptor.get_executor());
@@ -300,8 +358,7 @@ awaitable<void> accept_all(tcp::acceptor acceptor, Listener& listener) {
       co_await pause.async_wait(error_as_value);
       continue;
     }
-    // The connection that has been quiet for longest makes room, so idle ones cannot lock a scraper out.
-    if (listener.sessions.size() >= max_connections) listener.sessions.front()->evict();
+    if (listener.sessions.size() >= max_connections) make_room(listener);
     std::ignore = socket.set_option(tcp::no_delay(true), error);
     asio::co_spawn(acceptor.get_executor(),
                    Session::run(std::make_unique<Session>(std::move(socket), listener)), asio::detached);
@@ -354,12 +411,21 @@ std::uint16_t Server::listen(Site site) {
   try {
     tcp::acceptor acceptor = open_acceptor(state_->io, site);
     const std::uint16_t port = acceptor.local_endpoint().port();
-    state_->listeners.push_back({std::move(site)});
+    state_->listeners.emplace_back(std::move(site));
     asio::co_spawn(state_->io, accept_all(std::move(acceptor), state_->listeners.back()), asio::detached);
     return port;
   } catch (const boost::system::system_error& error) {
     throw std::runtime_error(error.code().message());
   }
+}
+
+Refusals Server::refusals() const {
+  Refusals counts;
+  for (const Listener& listener : state_->listeners) {
+    for (std::size_t i = 0; i < limit_names.size(); ++i)
+      counts[{listener.site.name, limit_names.at(i)}] = listener.refusals.at(i);
+  }
+  return counts;
 }
 
 void Server::start() {

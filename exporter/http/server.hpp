@@ -1,6 +1,7 @@
 // An HTTP/1.1 server on one thread. Its routes are passed in.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -57,6 +58,7 @@ struct Protection {
 };
 
 struct Site {
+  std::string name;
   // Empty for every interface.
   std::string host;
   std::uint16_t port = 0;
@@ -66,7 +68,13 @@ struct Site {
   std::function<Protection()> protection = [] { return Protection{}; };
   // Told the status of each POST that is turned away before its route sees it.
   std::function<void(unsigned)> on_refusal;
+  // Longer than any usual scrape interval, so that Prometheus keeps its connection.
+  std::chrono::milliseconds idle_timeout = std::chrono::seconds(150);
+  std::chrono::milliseconds transfer_timeout = std::chrono::seconds(30);
 };
+
+// By site and limit.
+using Refusals = std::map<std::pair<std::string, std::string_view>, std::uint64_t>;
 
 class Server {
  public:
@@ -80,6 +88,9 @@ class Server {
   void start();
   // No route is called after this returns.
   void stop();
+
+  // The requests and connections that each limit has ended. For any thread.
+  [[nodiscard]] Refusals refusals() const;
 
  private:
   struct State;

@@ -217,6 +217,8 @@ std::vector<Definition> define_families() {
        "Look-ups by time sent to brokers, one for each partition in a request."},
       {client_reports, "tidemark_client_reports_total", counter, {"result"},
        "Reports and statistics documents received."},
+      {http_refusals, "tidemark_http_refusals_total", counter, {"listener", "limit"},
+       "Requests and connections that a limit of a listener has ended."},
       {series_dropped, "tidemark_series_dropped", gauge, {"family"},
        "Series left out of this scrape because of group.max-partitions or group.max-groups."},
       {config_reload_successful, "tidemark_config_last_reload_successful", gauge, {},

@@ -105,6 +105,7 @@ enum class Family : std::uint8_t {
   kafka_errors,
   lag_look_ups,
   client_reports,
+  http_refusals,
   series_dropped,
   config_reload_successful,
   process_cpu,

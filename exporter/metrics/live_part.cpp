@@ -259,6 +259,8 @@ class LivePart final : public prometheus::Collectable {
   void add_process(Families& out) const {
     out.set(Family::build_info, "", {facts_.version, facts_.librdkafka_version}, 1);
     out.set(Family::config_reload_successful, "", {}, facts_.config_loaded);
+    for (const auto& [key, count] : facts_.refusals)
+      out.set(Family::http_refusals, "", {key.first, std::string(key.second)}, count);
     out.set(Family::process_cpu, "", {}, facts_.process.cpu_seconds);
     out.set(Family::process_resident_memory, "", {}, facts_.process.resident_bytes);
     out.set(Family::process_virtual_memory, "", {}, facts_.process.virtual_bytes);

@@ -31,6 +31,8 @@ struct LiveFacts {
   model::Totals clients;
   // The cluster label of every client series. None leaves each with the id that its client reported.
   std::optional<std::string> clients_cluster;
+  // By listener and limit.
+  std::map<std::pair<std::string, std::string_view>, std::uint64_t> refusals;
 };
 
 std::string write_live(const LiveFacts& facts, const Selection& selection, const model::Policies& policies,

@@ -46,7 +46,7 @@ double growth(std::optional<Offset> before, Offset now) {
 
 // Returns whether a commit has moved back. A first commit, a rewind and a commit past the end say nothing of
 // how much was read, and add nothing to the rate.
-bool advance_commits(const Step& step, Subscription& subscription, SubscriptionHistory& known) {
+bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory& known) {
   const Layout& layout = step.snapshot.layout;
   const Topic& topic = layout.topics[subscription.topic];
   const Offset marker_allowance = step.snapshot.topics[subscription.topic].marker_allowance;
@@ -54,10 +54,17 @@ bool advance_commits(const Step& step, Subscription& subscription, SubscriptionH
   auto earlier = std::exchange(known.partitions, std::vector<CommitHistory>(topic.partition_count));
   earlier.resize(topic.partition_count);
 
+  const auto commits = step.snapshot.commits_of(subscription);
+  // Or else all that a lost leader's partitions took in meanwhile would count as one cycle's.
+  const bool has_every_end = std::ranges::all_of(commits, [&](const Commit& commit) {
+    return layout.partitions[commit.partition].high_watermark.has_value();
+  });
+  const auto stalls = std::span(step.snapshot.stalled_seconds).subspan(subscription.first_commit);
   double consumed = 0;
   double produced = 0;
   bool has_rewound = false;
-  for (const Commit& commit : step.snapshot.commits_of(subscription)) {
+  for (std::size_t i = 0; i < commits.size(); ++i) {
+    const Commit& commit = commits[i];
     const Partition& partition = layout.partitions[commit.partition];
     if (is_past_the_end(commit.offset, partition)) continue;
     const Index number = commit.partition - topic.first_partition;
@@ -65,19 +72,23 @@ bool advance_commits(const Step& step, Subscription& subscription, SubscriptionH
     consumed += growth(state.committed, commit.offset);
     has_rewound |= commit.offset < state.committed;
     if (std::exchange(state.committed, commit.offset) != commit.offset) state.stalled_since.reset();
-    if (const auto end = partition.high_watermark) produced += growth(std::exchange(state.end, end), *end);
+    if (has_every_end)
+      produced += growth(std::exchange(state.end, partition.high_watermark), *partition.high_watermark);
 
     const auto record = oldest_record(commit.offset, partition, marker_allowance);
     if (!record) continue;
     state.stalled_since =
         record == partition.high_watermark ? std::optional<Instant>() : state.stalled_since.value_or(at);
-    subscription.stalled_seconds =
-        std::max(subscription.stalled_seconds.value_or(0), in_seconds(at - state.stalled_since.value_or(at)));
+    const double stalled = in_seconds(at - state.stalled_since.value_or(at));
+    stalls[i] = static_cast<float>(stalled);
+    subscription.stalled_seconds = std::max(subscription.stalled_seconds.value_or(0), stalled);
   }
   known.consumed.add(at, consumed, step.rules.rate_window);
-  known.produced.add(step.observation.offsets_at, produced, step.rules.rate_window);
   subscription.consumed_per_second = known.consumed.rate(step.rules.rate_window);
-  subscription.produced_per_second = known.produced.rate(step.rules.rate_window);
+  if (has_every_end) {
+    known.produced.add(step.observation.offsets_at, produced, step.rules.rate_window);
+    subscription.produced_per_second = known.produced.rate(step.rules.rate_window);
+  }
   return has_rewound;
 }
 
@@ -99,6 +110,7 @@ std::optional<Offset> lost_records(const Step& step, const Subscription& subscri
 void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistory& known) {
   const std::size_t first = step.snapshot.subscriptions.size();
   add_subscriptions(step.snapshot, commits);
+  step.snapshot.stalled_seconds.resize(step.snapshot.commits.size());
   auto earlier = std::exchange(known.subscriptions, {});
   bool has_rewound = false;
   for (Subscription& subscription : std::span(step.snapshot.subscriptions).subspan(first)) {
@@ -110,6 +122,15 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
     subscription.lost_records = lost_records(step, subscription);
   }
   known.rewinds += has_rewound ? 1 : 0;
+}
+
+void advance_rebalances(GroupFacts& facts, GroupHistory& known, Instant now) {
+  const std::uint64_t before = known.rebalances.count();
+  known.rebalances.observe(*facts.membership);
+  facts.rebalances = known.rebalances.count();
+  std::erase_if(known.rebalanced_at, [&](Instant at) { return now - at > recent_span; });
+  if (facts.rebalances > before) known.rebalanced_at.push_back(now);
+  facts.recent_rebalances = static_cast<std::uint32_t>(known.rebalanced_at.size());
 }
 
 // Commits are refused for a group that may not be described, so an empty answer also shows that it would have
@@ -151,11 +172,9 @@ void advance_groups(Step& step) {
         GroupFacts{group.name, group.type, group.coordinator, std::move(group.membership)});
     facts.share_lags = std::move(group.share_lags);
     facts.is_missing = missing;
-    if (facts.membership) {
-      known.rebalances.observe(*facts.membership);
-      facts.rebalances = known.rebalances.count();
-    }
+    if (facts.membership) advance_rebalances(facts, known, step.now);
     if (!group.commits) continue;
+    facts.has_commits = true;
     known.commits_in_cycle = history.cycle;
     advance_subscriptions(step, *group.commits, known);
     if (!group.commits->empty()) facts.rewinds = known.rewinds;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "model/failure.hpp"
 #include "model/probe.hpp"
 #include "model/shard.hpp"
 
@@ -38,6 +39,8 @@ struct CollectorHealth {
   // None when it could not run.
   std::optional<Duration> duration;
   std::optional<std::chrono::system_clock::time_point> last_success;
+  // The first few of its last round, each once.
+  std::vector<Failure> failures;
 };
 
 struct Health {

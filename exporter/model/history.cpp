@@ -21,7 +21,7 @@ Snapshot advance(History& history, Observation observation, const Rules& rules, 
                  const LookUpService* look_ups) {
   if (history.cluster_id != observation.layout.cluster_id)
     history = {.cluster_id = observation.layout.cluster_id};
-  ++history.cycle;
+  if (++history.cycle == 1) history.began_at = observation.commits_at;
 
   Step step{history,
             observation,
@@ -30,7 +30,9 @@ Snapshot advance(History& history, Observation observation, const Rules& rules, 
             {.layout = std::move(observation.layout),
              .groups_left_out = observation.groups_left_out,
              .policies = rules.policies,
-             .shard = rules.shard}};
+             .shard = rules.shard,
+             .taken_at = observation.commits_at,
+             .watched_for = observation.commits_at - history.began_at}};
   advance_topics(step);
   advance_groups(step);
   advance_declared(step);

@@ -57,6 +57,7 @@ struct GroupHistory {
   std::uint64_t seen_in_cycle = 0;
   std::uint64_t commits_in_cycle = 0;
   RebalanceCounter rebalances;
+  std::vector<Instant> rebalanced_at;
   std::uint64_t rewinds = 0;
   // By the topic's incarnation.
   std::map<std::uint64_t, SubscriptionHistory> subscriptions;
@@ -65,6 +66,7 @@ struct GroupHistory {
 struct History {
   std::string cluster_id;
   std::uint64_t cycle = 0;
+  Instant began_at;
   std::uint64_t incarnations = 0;
   std::unordered_map<std::string, TopicHistory> topics;
   std::unordered_map<std::string, GroupHistory> groups;

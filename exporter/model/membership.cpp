@@ -45,7 +45,8 @@ GroupState group_state(std::string_view told) {
 void MembershipBuilder::add_member(std::string_view id, std::string_view client_id, std::string_view host) {
   // Brokers write an address as Java does, with a slash in front.
   if (host.starts_with('/')) host.remove_prefix(1);
-  assignment_.members.push_back({std::string(client_id), std::string(host)});
+  assignment_.members.push_back(
+      {std::string(client_id.substr(0, max_label_bytes)), std::string(host.substr(0, max_label_bytes))});
   member_hash_ = std::hash<std::string_view>{}(id);
   // A sum, because the order of members and partitions means nothing.
   fingerprint_ += member_hash_;

@@ -19,6 +19,8 @@ struct TopicFacts {
   Offset marker_allowance = 0;
 };
 
+inline constexpr auto recent_span = std::chrono::minutes(10);
+
 struct GroupFacts {
   std::string name;
   GroupType type{};
@@ -32,6 +34,10 @@ struct GroupFacts {
   bool over_limit = false;
   // For a group that is declared by name.
   std::optional<bool> is_missing;
+  // Cycles within `recent_span` that saw a rebalance.
+  std::uint32_t recent_rebalances = 0;
+  // False if its commits could not be read, or were not asked for.
+  bool has_commits = false;
 };
 
 // In seconds, over the partitions whose commit and offsets are known.
@@ -80,6 +86,11 @@ struct Snapshot {
   // Those that it was made under.
   Policies policies;
   Shard shard;
+  // Beside commits: how long each has not moved while it had a backlog, in seconds.
+  std::vector<float> stalled_seconds;
+  // When the commits were read, and how long after the first cycle's.
+  Instant taken_at;
+  Duration watched_for{};
 
   [[nodiscard]] std::span<const Commit> commits_of(const Subscription& subscription) const {
     return std::span(commits).subspan(subscription.first_commit, subscription.commit_count);

@@ -13,6 +13,8 @@ using Clock = std::chrono::steady_clock;
 using Instant = Clock::time_point;
 using Duration = Clock::duration;
 
+inline constexpr std::size_t max_label_bytes = 1024;
+
 enum class BrokerId : std::int32_t {};
 using Offset = std::int64_t;
 using Index = std::uint32_t;

@@ -1,0 +1,44 @@
+// Divides the ledger's room among applications, so that one that runs away crowds out no other.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace tidemark::clients {
+
+struct Usage {
+  std::size_t instances = 0;
+  std::size_t readings = 0;
+  std::size_t counters = 0;
+
+  Usage& operator+=(const Usage& more);
+};
+
+// How many a thing with that many bytes of names counts for.
+inline std::size_t weight(std::size_t name_bytes) { return 1 + (name_bytes / 256); }
+
+class Shares {
+ public:
+  // An application may hold no more instances and readings than stay free, and `limits.counters` counters.
+  // Those that have been heard only once count as one, as their names may be new each time. Notes what it
+  // grants.
+  bool grant(const std::string& application, const Usage& more, const Usage& limits);
+
+  // Replaces the notes with what each application really holds.
+  void recount(const std::unordered_map<std::string, Usage>& held);
+
+ private:
+  struct Account {
+    Usage usage;
+    bool is_stranger = true;
+  };
+
+  std::unordered_map<std::string, Account> accounts_;
+  // The hashes of strangers that found no room. One that comes again is no stranger.
+  std::unordered_set<std::size_t> refused_names_;
+  Usage strangers_;
+  Usage total_;
+};
+
+}  // namespace tidemark::clients
