@@ -32,10 +32,19 @@ add_dependencies(plugin-host-tsan tidemark-plugin-tsan)
 add_executable(webhook hosts/webhook.cpp)
 target_link_libraries(webhook PRIVATE tidemark_http fmt::fmt nlohmann_json::nlohmann_json)
 
+add_library(unruly-system MODULE hosts/unruly_system.cpp)
+set_target_properties(unruly-system PROPERTIES PREFIX "")
+
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e-tests ${e2e_sources})
 target_link_libraries(e2e-tests PRIVATE test_support tidemark_broker tidemark_http tidemark_metrics)
-add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-reporter tidemark-workload plugin-host plugin-host-tsan webhook)
+add_dependencies(e2e-tests tidemark tidemark-plugin tidemark-reporter tidemark-workload plugin-host plugin-host-tsan webhook
+                 unruly-system)
+
+file(GLOB soak_sources CONFIGURE_DEPENDS soak/*.cpp)
+add_executable(soak-tests ${soak_sources})
+target_link_libraries(soak-tests PRIVATE test_support)
+add_dependencies(soak-tests tidemark)
 
 file(GLOB deploy_sources CONFIGURE_DEPENDS deploy/*.cpp)
 add_executable(deploy-tests ${deploy_sources})

@@ -84,7 +84,7 @@ TEST(Faults, ARequestThatIsAdvertisedAndThenRefusedLosesOnlyItsFamilies) {
 TEST(Faults, ABrokerThatThrottlesIsLeftAloneForThatLong) {
   std::mutex mutex;
   std::optional<model::Instant> quiet_until;
-  // Only the broker that is asked for metadata throttles, and each cycle goes on to ask it for its groups.
+  // The broker that is asked for metadata throttles, and each cycle goes on to ask it for its groups.
   const Detour detour([&](ApiKey api, std::string& body) {
     const std::scoped_lock lock(mutex);
     if (api == ApiKey::offset_fetch || api == ApiKey::list_offsets) {

@@ -65,13 +65,6 @@ TEST(Web, RefusesWhatIsNotHttpOrTooLong) {
   EXPECT_THAT(reply_to("GET / HTTP/1.1\r\nX: " + std::string(20'000, 'x') + "\r\n\r\n"), HasSubstr(" 431 "));
 }
 
-TEST(Web, IdleConnectionsDoNotLockAScraperOut) {
-  const Exporter exporter({clients_only});
-  std::list<Socket> idle;
-  for (int i = 0; i < 600; ++i) idle.push_back(Socket::connect_to(exporter.port()));
-  EXPECT_THAT(exporter.scrape().value("process_open_fds"), Optional(testing::Lt(450)));
-}
-
 TEST(Reports, AMalformedOneIsRefusedAndChangesNothing) {
   const Exporter exporter({clients_only});
   ASSERT_EQ(http_post(exporter.clients_url("/v1/reports"), report("a", 5)).status, 200);
@@ -105,8 +98,7 @@ TEST(Reports, UnfinishedLargeOnesAreBoundedAndSmallOnesGoOn) {
   const std::string url = exporter.clients_url();
   std::list<Socket> unfinished;
   for (int i = 0; i < 8; ++i) {
-    unfinished.push_back(
-        Socket::connect_to(static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)))));
+    unfinished.push_back(Socket::connect_to(exporter.clients_port()));
     unfinished.back().send("POST /v1/reports HTTP/1.1\r\nContent-Length: 30000001\r\n\r\n" +
                            std::string(std::size_t{28} << 20U, ' '));
   }

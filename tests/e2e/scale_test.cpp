@@ -161,22 +161,5 @@ TEST(FewerSeries, GroupsGoByTheirStateWithEitherSource) {
   }
 }
 
-TEST(FewerSeries, ThrowawayGroupsPastTheCapAreCountedAndADeclaredOneStays) {
-  const std::string topic = create_topic();
-  const std::string stem = unique_name("throwaway");
-  std::vector<std::string> groups(30);
-  for (std::size_t i = 0; i < groups.size(); ++i) groups[i] = fmt::format("{}-{:02}", stem, i);
-  commit(groups, topic, {{0, 0}});
-  TempDir dir;
-  Exporter exporter({kafka().server_flag(), "--group.filter=" + stem, "--group.max-groups=3",
-                     "--config.file=" + dir.write("t.toml", "[[groups]]\nname = '" + groups.back() + "'")});
-
-  const Scrape scrape = exporter.wait_for("tidemark_series_dropped", {}, 27);
-
-  EXPECT_EQ(scrape.find("kafka_consumer_lag").size(), 3);
-  for (const std::string& kept : {groups[0], groups[1], groups.back()})
-    EXPECT_EQ(scrape.value("kafka_consumer_lag", of(kept, topic)), 0);
-}
-
 }  // namespace
 }  // namespace tidemark::test

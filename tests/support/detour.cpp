@@ -4,19 +4,6 @@
 #include "wire/api_versions.hpp"
 
 namespace tidemark::test {
-namespace {
-
-// Without its length. Empty when the peer has closed.
-std::string receive_frame(const Socket& socket) {
-  const std::string length = socket.receive(4);
-  return length.size() < 4 ? "" : socket.receive(static_cast<std::size_t>(wire::Reader(length).int32()));
-}
-
-void send_frame(const Socket& socket, const std::string& frame) {
-  socket.send(wire::Writer().int32(static_cast<std::int32_t>(frame.size())).raw(frame).take());
-}
-
-}  // namespace
 
 Detour::Detour(Rewrite rewrite) : rewrite_(std::move(rewrite)) {
   const Kafka& kafka = Kafka::shared();
@@ -55,23 +42,27 @@ void Detour::accept_all(const Socket& listener, int broker) {
 }
 
 void Detour::relay(const Socket& client, const Socket& upstream, int broker) {
-  for (std::string request = receive_frame(client); request.size() >= 2; request = receive_frame(client)) {
+  current_broker = broker;
+  for (std::string request = client.receive_frame(); request.size() >= 2; request = client.receive_frame()) {
     const model::ApiKey api{wire::Reader(request).int16()};
     {
       const std::scoped_lock lock(mutex_);
       ++requests_[broker][api];
     }
-    send_frame(upstream, request);
-    const std::string reply = receive_frame(upstream);
+    upstream.send(framed(request));
+    const std::string reply = upstream.receive_frame();
     const std::size_t header_size = api == model::ApiKey::api_versions ? 4 : 5;
     if (reply.size() < header_size) break;
     std::string body = reply.substr(header_size);
     try {
       if (rewrite_) rewrite_(api, body);
+    } catch (const Instead& instead) {
+      client.send(instead.bytes);
+      continue;
     } catch (const HangUp&) {
       break;
     }
-    send_frame(client, reply.substr(0, header_size) + body);
+    client.send(framed(reply.substr(0, header_size) + body));
   }
   client.shut_down();
   upstream.shut_down();

@@ -15,7 +15,13 @@ namespace tidemark::test {
 class Detour {
  public:
   struct HangUp : std::exception {};
-  // May change a reply's body, or throw HangUp to close the connection instead. It runs on several threads.
+  // In place of a reply, the client gets these bytes.
+  struct Instead : std::exception {
+    explicit Instead(std::string sent) : bytes(std::move(sent)) {}
+    std::string bytes;
+  };
+  // May change a reply's body, throw Instead, or throw HangUp to close the connection. It runs on several
+  // threads.
   using Rewrite = std::function<void(model::ApiKey, std::string& body)>;
 
   explicit Detour(Rewrite rewrite = {});
@@ -26,6 +32,9 @@ class Detour {
   // The exporter's flag for going through it. It holds whether or not a Detour runs.
   static std::string server_flag();
 
+  // In a rewrite, the broker that the reply is from.
+  static int replying_broker() { return current_broker; }
+
   // Requests that have passed, by broker and API.
   std::map<int, std::map<model::ApiKey, int>> requests();
 
@@ -33,6 +42,7 @@ class Detour {
   void accept_all(const Socket& listener, int broker);
   void relay(const Socket& client, const Socket& upstream, int broker);
 
+  static inline thread_local int current_broker = 0;
   Rewrite rewrite_;
   std::mutex mutex_;
   bool stopping_ = false;

@@ -41,7 +41,7 @@ std::uint16_t Exporter::logged_port(const std::string& lead) const {
 }
 
 std::string Exporter::clients_url(const std::string& path) const {
-  return "http://" + loopback(logged_port("reports on ")) + path;
+  return "http://" + loopback(clients_port()) + path;
 }
 
 Scrape Exporter::scrape() const {

@@ -15,6 +15,11 @@ std::string with_current_librdkafka();
 // build/tidemark, or the sanitized build that the variable TIDEMARK_UNDER_TEST names.
 std::string exporter_binary();
 
+// To put before a command: an allocation that takes it past that much memory fails.
+inline Arguments under_memory_cap(int megabytes) {
+  return {"prlimit", "--data=" + std::to_string(megabytes) + "000000", "--stack=1048576"};
+}
+
 class Exporter {
  public:
   // Cycles are short unless the flags say otherwise.
@@ -26,6 +31,7 @@ class Exporter {
   [[nodiscard]] std::string url(const std::string& path) const { return "http://" + loopback(port_) + path; }
   [[nodiscard]] std::uint16_t port() const { return port_; }
   // For one that was given --clients.listen-address.
+  [[nodiscard]] std::uint16_t clients_port() const { return logged_port("reports on "); }
   [[nodiscard]] std::string clients_url(const std::string& path = "") const;
 
   [[nodiscard]] Scrape scrape() const;

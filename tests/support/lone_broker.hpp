@@ -15,6 +15,8 @@ class LoneBroker {
     std::map<std::string, std::string> listeners;
     std::string properties;
     Arguments environment;
+    // The addresses that listeners advertise in place of their own, by name.
+    std::map<std::string, std::string> advertised;
   };
 
   // Returns when it answers.

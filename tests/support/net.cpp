@@ -10,6 +10,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "wire/codec.hpp"
+
 namespace tidemark::test {
 namespace {
 
@@ -86,6 +88,25 @@ std::string Socket::receive(std::size_t length) const {
   const ssize_t received = recv(descriptor_, bytes.data(), length, MSG_WAITALL);
   bytes.resize(received > 0 ? static_cast<std::size_t>(received) : 0);
   return bytes;
+}
+
+std::string Socket::receive_some() const {
+  std::string bytes(std::size_t{64} << 10U, '\0');
+  const ssize_t received = recv(descriptor_, bytes.data(), bytes.size(), 0);
+  bytes.resize(received > 0 ? static_cast<std::size_t>(received) : 0);
+  return bytes;
+}
+
+std::string Socket::receive_frame() const {
+  const std::string prefix = receive(4);
+  if (prefix.size() < 4) return "";
+  const auto length = static_cast<std::size_t>(wire::Reader(prefix).int32());
+  std::string frame = receive(length);
+  return frame.size() == length ? frame : "";
+}
+
+std::string framed(const std::string& message) {
+  return wire::Writer().int32(static_cast<std::int32_t>(message.size())).raw(message).take();
 }
 
 void Socket::shut_down() const { shutdown(descriptor_, SHUT_RDWR); }

@@ -27,6 +27,10 @@ class Socket {
   void send(const std::string& bytes) const;
   // Fewer bytes mean that the peer has closed.
   [[nodiscard]] std::string receive(std::size_t length) const;
+  // What has arrived, as soon as anything has. Empty when the peer has closed.
+  [[nodiscard]] std::string receive_some() const;
+  // One of Kafka's messages, without its length. Empty when the peer has closed.
+  [[nodiscard]] std::string receive_frame() const;
   // Ends the calls that are blocked on it.
   void shut_down() const;
 
@@ -34,6 +38,9 @@ class Socket {
   explicit Socket(int descriptor) : descriptor_(descriptor) {}
   int descriptor_;
 };
+
+// With its length in front.
+std::string framed(const std::string& message);
 
 struct HttpReply {
   // 0 if there was none.

@@ -50,6 +50,13 @@ bool Process::is_running() {
   return !status_;
 }
 
+double Process::status(const std::string& field) const {
+  const std::string text = read_file("/proc/" + std::to_string(pid_) + "/status");
+  const std::size_t line = text.find('\n' + field + ':');
+  if (line == std::string::npos) throw std::runtime_error("the process has no " + field);
+  return std::stod(text.substr(line + field.size() + 2));
+}
+
 int Process::wait() {
   await("a process to end", [&] { return !is_running(); });
   return status_.value_or(-1);

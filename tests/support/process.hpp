@@ -28,6 +28,8 @@ class Process {
 
   void signal(int number) const;
   bool is_running();
+  // A number of /proc/PID/status, such as Threads, or VmHWM in kB.
+  [[nodiscard]] double status(const std::string& field) const;
   // The exit status, or 128 plus the signal that ended it. Throws if it does not end.
   int wait();
   // Standard output and error, so far.

@@ -112,18 +112,23 @@ void delete_records(const std::string& topic, int partition, std::int64_t before
 
 void commit(const std::vector<std::string>& groups, const std::string& topic,
             const std::map<int, std::int64_t>& offsets) {
+  commit(admin(), groups, topic, offsets);
+}
+
+void commit(Admin& client, const std::vector<std::string>& groups, const std::string& topic,
+            const std::map<int, std::int64_t>& offsets) {
   std::vector<rdkafka::AdminCall> calls;
   calls.reserve(groups.size());
   for (const std::string& group : groups) {
-    calls.push_back({std::nullopt, [&](rd_kafka_t* client, Options options, rd_kafka_queue_t* queue) {
+    calls.push_back({std::nullopt, [&](rd_kafka_t* handle, Options options, rd_kafka_queue_t* queue) {
                        auto* request = rd_kafka_AlterConsumerGroupOffsets_new(
                            group.c_str(), offsets_of(topic, offsets).get());
-                       rd_kafka_AlterConsumerGroupOffsets(client, &request, 1, options, queue);
+                       rd_kafka_AlterConsumerGroupOffsets(handle, &request, 1, options, queue);
                        rd_kafka_AlterConsumerGroupOffsets_destroy(request);
                      }});
   }
   // The first commits on a cluster wait for its coordinators to load.
-  await("commits", [&] { return std::ranges::all_of(admin().run(calls), was_committed); });
+  await("commits", [&] { return std::ranges::all_of(client.run(calls), was_committed); });
 }
 
 std::string group_at(const std::string& topic, const std::map<int, std::int64_t>& offsets) {

@@ -23,6 +23,9 @@ void delete_records(const std::string& topic, int partition, std::int64_t before
 // Offsets by partition.
 void commit(const std::vector<std::string>& groups, const std::string& topic,
             const std::map<int, std::int64_t>& offsets);
+// The same, on the cluster of that client.
+void commit(rdkafka::Admin& client, const std::vector<std::string>& groups, const std::string& topic,
+            const std::map<int, std::int64_t>& offsets);
 // Returns the name of a new group with these commits.
 std::string group_at(const std::string& topic, const std::map<int, std::int64_t>& offsets);
 void delete_group(const std::string& group);

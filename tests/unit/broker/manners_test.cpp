@@ -43,5 +43,12 @@ TEST_F(Politeness, AnAvoidedRequestIsTriedAgainAfterAFewCycles) {
   EXPECT_EQ(refusal_after(30s), "");
 }
 
+TEST_F(Politeness, OneThatWasAnsweredBeforeIsTriedAgainAfterOne) {
+  manners.note_answer(model::ApiKey::list_groups);
+  manners.avoid(model::ApiKey::list_groups, start);
+  EXPECT_EQ(refusal_after(4s), "UNSUPPORTED_VERSION");
+  EXPECT_EQ(refusal_after(5s), "");
+}
+
 }  // namespace
 }  // namespace tidemark::broker

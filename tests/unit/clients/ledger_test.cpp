@@ -215,11 +215,58 @@ TEST_F(LedgerTest, LeavesOutWhatTheFiltersDo) {
   EXPECT_TRUE(ledger.totals(now).lag.empty());
 }
 
-TEST_F(LedgerTest, PastTheLimitNewcomersAreRefusedAndOthersGoOn) {
-  for (int i = 0; i < 100; ++i) add(from_plugin(std::to_string(i), 1s, 1));
-  EXPECT_EQ(add(from_plugin("one more", 1s, 1)), Outcome::over_limit);
+TEST_F(LedgerTest, AnApplicationHoldsNoMoreThanStaysFreeUntilItsInstancesExpire) {
+  const auto fill = [&](const std::string& application) {
+    Report report = from_plugin("", 1s, 1);
+    report.client.application = application;
+    int taken = 0;
+    for (int i = 0; i < 100; ++i) {
+      report.instance = std::to_string(i);
+      taken += add(report) == Outcome::accepted ? 1 : 0;
+    }
+    return taken;
+  };
+  EXPECT_EQ(fill("shop"), 50);
+  EXPECT_EQ(fill("second"), 25);
+  EXPECT_EQ(fill("third"), 12);
   EXPECT_EQ(add(from_plugin("0", 2s, 2)), Outcome::accepted);
-  EXPECT_EQ(counter().total, 101);
+  EXPECT_EQ(counter().total, 51);
+  now += 3min;
+  EXPECT_EQ(fill("fourth"), 50);
+}
+
+TEST_F(LedgerTest, WhateverTheOrderOfRestartsRepeatsAndResetsCountersRiseToTheTrueSums) {
+  struct Instance {
+    Report report;
+    std::map<std::string, double> counts;
+  };
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    std::mt19937 random(seed);
+    Ledger merged({.expiry = 1h}, now);
+    std::array<Instance, 4> instances;
+    std::map<std::string, double> truth;
+    for (int step = 0; step < 200; ++step) {
+      auto& [report, counts] = instances.at(random() % instances.size());
+      const Report earlier = report;
+      if (report.instance.empty() || random() % 10 == 0) {
+        report = from_plugin(std::to_string(step), 0s, 0);
+        counts.clear();
+      }
+      const std::string topic = std::to_string(random() % 3);
+      // A count that starts again is known by its fall.
+      if (counts[topic] > 100 && random() % 10 == 0) counts[topic] = 0;
+      const auto growth = static_cast<double>(random() % 100);
+      truth[topic] += growth;
+      report.age += 1s;
+      report.readings = {{Measure::sent, topic, counts[topic] += growth}};
+      now += 100ms;
+      merged.add({report}, now);
+      if (!earlier.instance.empty() && random() % 3 == 0) merged.add({earlier}, now);
+
+      for (const auto& [key, total] : merged.totals(now).counters)
+        ASSERT_EQ(total.total, truth.at(key.subject)) << seed;
+    }
+  }
 }
 
 TEST_F(LedgerTest, LostAndReorderedReportsStillAddUpExactly) {

@@ -76,6 +76,7 @@ LiveFacts live_facts() {
   facts.clusters[0].interval = 5s;
   facts.clusters[0].shard = {0, 2};
   facts.clients_cluster = "production";
+  facts.refusals = {{{"web", "idle_time"}, 3}};
   facts.clients = {.counters = {{{Measure::sent, client, "", "orders"}, {600, 60, 1}},
                                 {{Measure::failed, client, "", "orders"}, {30, 30, 0.5}},
                                 {{Measure::errors, client, "", "_MSG_TIMED_OUT"}, {30}},

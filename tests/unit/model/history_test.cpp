@@ -171,5 +171,14 @@ TEST_F(Advance, PastTheLimitWholeGroupsGoAndDeclaredOnesStay) {
   EXPECT_EQ(kept, "billing e ");
 }
 
+TEST_F(Advance, WhatALostLeadersPartitionTookInIsSpreadOverTheTimeThatItWasAway) {
+  Snapshot snapshot;
+  for (Offset second = 0; second <= 300; second += 5) {
+    const auto end = second > 0 && second < 300 ? not_known : std::optional(10 * second);
+    snapshot = next(orders(start + second * 1s, {10 * second, end}, {{0, 0}, {1, 0}}));
+  }
+  EXPECT_NEAR(snapshot.subscriptions[0].produced_per_second.value_or(0), 20, 0.01);
+}
+
 }  // namespace
 }  // namespace tidemark::model

@@ -15,7 +15,6 @@ using test::Simulation;
 using testing::DoubleNear;
 using testing::Optional;
 
-constexpr Millis epoch = Simulation::epoch;
 constexpr Millis minute = 60'000;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::nullopt_t no_value = std::nullopt;
@@ -37,7 +36,7 @@ class InTime : public testing::Test {
 };
 
 TEST_F(InTime, CaughtUpOnATopicThatHasBeenQuietForADayIsZero) {
-  write(epoch - day - 100, epoch - day, 1);
+  write(Simulation::epoch - day - 100, Simulation::epoch - day, 1);
   committed = 100;
   cluster.cycle();
   EXPECT_EQ(cluster.time_lag().most, 0);
@@ -45,21 +44,21 @@ TEST_F(InTime, CaughtUpOnATopicThatHasBeenQuietForADayIsZero) {
 }
 
 TEST_F(InTime, OldRecordsAreMeasuredInTheFirstCycle) {
-  write(epoch - (45 * minute), epoch, 1000);
+  write(Simulation::epoch - (45 * minute), Simulation::epoch, 1000);
   cluster.cycle(0);
   EXPECT_EQ(cluster.time_lag().least, 2700);
   EXPECT_EQ(cluster.time_lag().most, 2700);
 }
 
 TEST_F(InTime, AFrozenCommitRisesASecondPerSecondForHours) {
-  write(epoch - minute, epoch + (6 * hour), 1000);
+  write(Simulation::epoch - minute, Simulation::epoch + (6 * hour), 1000);
   committed = 30;
   cluster.cycle(0);
   cluster.cycle(0);
   const double first = cluster.time_lag().least;
-  while (cluster.now < epoch + (6 * hour)) {
+  while (cluster.now < Simulation::epoch + (6 * hour)) {
     cluster.cycle();
-    const double elapsed = static_cast<double>(cluster.now - epoch) / 1000;
+    const double elapsed = static_cast<double>(cluster.now - Simulation::epoch) / 1000;
     ASSERT_NEAR(cluster.time_lag().least, first + elapsed, 1e-6);
     ASSERT_EQ(cluster.subscription().stalled_seconds, elapsed);
     ASSERT_THAT(cluster.rounds, testing::IsEmpty());
@@ -68,7 +67,7 @@ TEST_F(InTime, AFrozenCommitRisesASecondPerSecondForHours) {
 
 TEST_F(InTime, ABackfillIsJudgedByItsArrivalButRetentionByItsTimestamps) {
   cluster.settings = {.retention = 168h, .deletes = true, .tiered = false};
-  write(epoch, epoch + minute, 10, -365 * day);
+  write(Simulation::epoch, Simulation::epoch + minute, 10, -365 * day);
   for (int cycle = 0; cycle < 40; ++cycle) cycle_behind_by(2000, 250);
   EXPECT_NEAR(cluster.time_lag().least, 2, 0.26);
   EXPECT_NEAR(cluster.time_lag().most, 2, 0.26);
@@ -76,7 +75,7 @@ TEST_F(InTime, ABackfillIsJudgedByItsArrivalButRetentionByItsTimestamps) {
 }
 
 TEST_F(InTime, AClockThatIsAheadGivesNoNegativeLagAndAStuckConsumerStillRises) {
-  write(epoch - minute, epoch + hour, 100, 30 * minute);
+  write(Simulation::epoch - minute, Simulation::epoch + hour, 100, 30 * minute);
   for (int cycle = 0; cycle < 5; ++cycle) {
     cycle_behind_by(1000);
     EXPECT_GE(cluster.time_lag().least, 0);
@@ -89,7 +88,7 @@ TEST_F(InTime, AClockThatIsAheadGivesNoNegativeLagAndAStuckConsumerStillRises) {
 }
 
 TEST_F(InTime, AStepOfTheExportersClockDoesNotMoveWhatItSawArrive) {
-  write(epoch, epoch + hour, 100);
+  write(Simulation::epoch, Simulation::epoch + hour, 100);
   for (int cycle = 0; cycle < 3; ++cycle) cycle_behind_by(1000);
   cluster.clock_step = hour;
   cluster.cycle();
@@ -98,7 +97,7 @@ TEST_F(InTime, AStepOfTheExportersClockDoesNotMoveWhatItSawArrive) {
 }
 
 TEST_F(InTime, DeletedRecordsAreLostAndNoLag) {
-  write(epoch - day, epoch - day + 100, 1);
+  write(Simulation::epoch - day, Simulation::epoch - day + 100, 1);
   committed = 40;
   log.start = 100;
   cluster.cycle();
@@ -108,7 +107,7 @@ TEST_F(InTime, DeletedRecordsAreLostAndNoLag) {
 }
 
 TEST_F(InTime, APurgeBetweenReadingTheCommitAndTheStartLosesNothing) {
-  write(epoch - 100, epoch, 1);
+  write(Simulation::epoch - 100, Simulation::epoch, 1);
   log.start = committed = 40;
   cluster.cycle();
   log.start = 70;
@@ -118,7 +117,7 @@ TEST_F(InTime, APurgeBetweenReadingTheCommitAndTheStartLosesNothing) {
 
 TEST_F(InTime, ACommitOnAMarkerIsAmbiguousAndNeitherLateNorStalled) {
   cluster.may_have_transactions = true;
-  write(epoch - day, epoch - day + 11, 1);
+  write(Simulation::epoch - day, Simulation::epoch - day + 11, 1);
   committed = 10;
   for (int cycle = 0; cycle < 3; ++cycle) cluster.cycle();
   EXPECT_EQ(ambiguous_partitions(cluster.snapshot, cluster.subscription()), 1);
@@ -143,9 +142,9 @@ TEST_F(InTime, TheMarkerAllowanceIsTheTopicsOrElseTheSettingsOrElseTheClusters) 
 }
 
 TEST_F(InTime, ASawtoothIsNoStall) {
-  write(epoch, epoch + hour, 25);
+  write(Simulation::epoch, Simulation::epoch + hour, 25);
   std::mt19937_64 random(1);
-  while (cluster.now < epoch + hour - minute) {
+  while (cluster.now < Simulation::epoch + hour - minute) {
     const Millis pause = std::uniform_int_distribution<Millis>(2500, 7500)(random);
     cycle_behind_by((cluster.now + pause) % 5000, pause);
     ASSERT_LE(cluster.subscription().stalled_seconds, 5);
@@ -153,7 +152,7 @@ TEST_F(InTime, ASawtoothIsNoStall) {
 }
 
 TEST_F(InTime, CatchingUpTakesTheBacklogOverTheGain) {
-  write(epoch - (10 * minute), epoch + hour, 10);
+  write(Simulation::epoch - (10 * minute), Simulation::epoch + hour, 10);
   const auto after_consuming = [&](Offset records) {
     committed += records;
     cluster.cycle(minute);
@@ -167,7 +166,7 @@ TEST_F(InTime, CatchingUpTakesTheBacklogOverTheGain) {
 
 TEST_F(InTime, TheRetentionMarginIsWhatIsLeftOfTheRetention) {
   cluster.settings = {.retention = 1h, .deletes = true, .tiered = false};
-  write(epoch - (45 * minute), epoch, 1000);
+  write(Simulation::epoch - (45 * minute), Simulation::epoch, 1000);
   cluster.cycle(0);
   EXPECT_EQ(cluster.time_lag().retention_margin, 900);
   cluster.settings->deletes = false;
@@ -178,8 +177,8 @@ TEST_F(InTime, TheRetentionMarginIsWhatIsLeftOfTheRetention) {
 TEST_F(InTime, ThereIsNoRetentionMarginWhileTheAgeIsRough) {
   cluster.settings = {.retention = 168h, .deletes = true, .tiered = false};
   cluster.rules.time_lag.budget.rounds = 1;
-  write(epoch - (6 * day), epoch - (5 * day), minute);
-  write(epoch - day, epoch, hour);
+  write(Simulation::epoch - (6 * day), Simulation::epoch - (5 * day), minute);
+  write(Simulation::epoch - day, Simulation::epoch, hour);
   committed = 1000;
   bool was_bounded_and_rough = false;
   for (int cycle = 0; cycle < 15; ++cycle) {
@@ -193,7 +192,7 @@ TEST_F(InTime, ThereIsNoRetentionMarginWhileTheAgeIsRough) {
 }
 
 TEST_F(InTime, AStuckBackfillKeepsItsArrivalThroughACycleWithoutCommits) {
-  write(epoch, epoch + hour, 100, -365 * day);
+  write(Simulation::epoch, Simulation::epoch + hour, 100, -365 * day);
   for (int cycle = 0; cycle < 3; ++cycle) cycle_behind_by(2000);
   for (int cycle = 0; cycle < 100; ++cycle) cluster.cycle();
   cluster.unanswered = {"billing"};
@@ -204,7 +203,7 @@ TEST_F(InTime, AStuckBackfillKeepsItsArrivalThroughACycleWithoutCommits) {
 }
 
 TEST_F(InTime, ARecordThatWasSeenToArriveIsNeverUnbounded) {
-  write(epoch, epoch + minute, 10);
+  write(Simulation::epoch, Simulation::epoch + minute, 10);
   cluster.rules.time_lag.budget.rounds = 1;
   cluster.cycle();
   for (Millis delay = 100; delay < 5000; delay += 700) {
@@ -215,9 +214,9 @@ TEST_F(InTime, ARecordThatWasSeenToArriveIsNeverUnbounded) {
 
 TEST_F(InTime, OnACompactedTopicASilenceAfterTheCommitDoesNotHideItsAge) {
   cluster.settings->compacted = true;
-  write(epoch - (2 * day), epoch - (2 * day) + 100, 1);
-  write(epoch - day, epoch - day + 1000, 1);
-  write(epoch - minute, epoch - minute + 100, 1);
+  write(Simulation::epoch - (2 * day), Simulation::epoch - (2 * day) + 100, 1);
+  write(Simulation::epoch - day, Simulation::epoch - day + 1000, 1);
+  write(Simulation::epoch - minute, Simulation::epoch - minute + 100, 1);
   committed = 900;
   for (int cycle = 0; cycle < 6; ++cycle) cluster.cycle(1);
   EXPECT_NEAR(cluster.time_lag().least, 86'400, 864);
@@ -227,7 +226,7 @@ TEST(OverPartitions, TheLagIsTheGreatestOfThoseThatAreKnown) {
   Simulation cluster(4);
   cluster.rules.needs = cluster.rules.needs | Need::time_lag_of_each_partition;
   for (Index partition = 0; partition < 4; ++partition)
-    cluster.logs[partition].append(epoch - (minute << partition));
+    cluster.logs[partition].append(Simulation::epoch - (minute << partition));
   cluster.commits["billing"] = {{0, 0}, {1, 0}, {2, 0}};
   cluster.leaderless = {2};
   cluster.cycle(0);
@@ -244,7 +243,8 @@ class Tolerance : public testing::Test {
   Tolerance() {
     cluster.declare("billing", 1s);
     for (test::SimulatedLog& log : cluster.logs) {
-      for (Millis time = epoch - minute; time < epoch + (45 * minute); time += between(1, 400))
+      for (Millis time = Simulation::epoch - minute; time < Simulation::epoch + (45 * minute);
+           time += between(1, 400))
         log.append(time - between(1, 20), time);
       phases.push_back(between(0, 4999));
       delays.push_back(50);
@@ -274,13 +274,13 @@ class Tolerance : public testing::Test {
   Simulation cluster{members};
   std::vector<Millis> phases;
   std::vector<Millis> delays;
-  Millis met_at = epoch;
+  Millis met_at = Simulation::epoch;
 };
 
 TEST_F(Tolerance, HealthyMembersStayUnderItThoughTheirLagIsNearlyAlwaysAbove) {
-  while (cluster.now < epoch + (10 * minute) - 7500) ASSERT_EQ(floor_after_a_cycle(), no_value);
+  while (cluster.now < Simulation::epoch + (10 * minute) - 7500) ASSERT_EQ(floor_after_a_cycle(), no_value);
   exceeded_after(1);
-  while (cluster.now < epoch + (44 * minute)) {
+  while (cluster.now < Simulation::epoch + (44 * minute)) {
     ASSERT_THAT(floor_after_a_cycle(), Optional(testing::Lt(0.5)));
     ASSERT_GT(cluster.time_lag().least, 1);
   }
@@ -334,11 +334,12 @@ TEST_F(InTime, ThreeGroupsThatAreAllBehindOnOnePartitionAreAllCaught) {
   const auto between = [&](Millis least, Millis most) {
     return std::uniform_int_distribution(least, most)(random);
   };
-  for (Millis time = epoch - minute; time < epoch + (13 * minute); time += between(1, 60))
+  for (Millis time = Simulation::epoch - minute; time < Simulation::epoch + (13 * minute);
+       time += between(1, 60))
     log.append(time - between(1, 20), time);
   cluster.may_have_transactions = true;
   const std::map<std::string, Millis> phases{{"billing", 0}, {"audit", 1500}, {"backup", 3200}};
-  while (cluster.now < epoch + (11 * minute)) {
+  while (cluster.now < Simulation::epoch + (11 * minute)) {
     cluster.now += between(2500, 7500);
     for (const auto& [group, phase] : phases) {
       cluster.declare(group, 1s);
