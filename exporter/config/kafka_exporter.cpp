@@ -13,7 +13,7 @@ namespace tidemark::config {
 namespace {
 
 // clang-format off
-constexpr auto flags = std::to_array<InheritedFlag>({
+constexpr auto flag_table = std::to_array<InheritedFlag>({
     {"offset.show-all", "", "If false, metrics.owned-partitions-only."},
     {"verbosity", "LEVEL", "Above 0, log.level is debug."},
     {"sasl.enabled", "", "Log in to Kafka."},
@@ -196,7 +196,7 @@ class Translation {
   void note_leftovers() {
     std::vector<std::string_view> meaningless;
     std::vector<std::string_view> unused;
-    for (const InheritedFlag& flag : flags) {
+    for (const InheritedFlag& flag : flag_table) {
       if (taken_.contains(flag.name) || take(flag.name).empty()) continue;
       (flag.help.empty() ? meaningless : unused).push_back(flag.name);
     }
@@ -218,7 +218,7 @@ class Translation {
 
 }  // namespace
 
-std::span<const InheritedFlag> inherited_flags() { return flags; }
+std::span<const InheritedFlag> inherited_flags() { return flag_table; }
 
 void translate(const InheritedValues& values, Inputs& inputs) { Translation(values, inputs).run(); }
 
