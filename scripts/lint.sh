@@ -4,10 +4,22 @@ set -euo pipefail
 source "$(dirname "$0")/tools.sh"
 # shellcheck source=scripts/hosts.sh
 source "$(dirname "$0")/hosts.sh"
+# shellcheck source=scripts/tidy.sh
+source "$(dirname "$0")/tidy.sh"
 cd "$root"
 
 # clang-tidy 22 passes over system headers, which makes it three times as quick as 19.
 configure clang-format-19 clang-tidy-22 shellcheck python3-pip
+mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
+case ${1:-} in
+"" | --fix | --quick) ;;
+-*) fail "lint takes --fix, --quick or a pattern" ;;
+*)
+  tidy "$1" "${sources[@]}"
+  exit
+  ;;
+esac
+
 fetch ruff download_ruff
 ruff() { "$tools/ruff/bin/ruff" "$@" --no-cache --line-length 120 --target-version py311 examples tests; }
 install_node_modules
@@ -15,7 +27,6 @@ prettier() { node_tool prettier --config package.json "$@" '*.ts' tsconfig.json 
 fetch mypy download_mypy
 fetch librdkafka download_librdkafka
 fetch_go
-mapfile -t sources < <(find exporter tests -name '*.c' -o -name '*.cpp' | sort)
 mapfile -t formatted_only < <(find exporter tests -name '*.h' -o -name '*.hpp' -o -name '*.java' | sort)
 
 if [[ ${1:-} == --fix ]]; then
@@ -42,8 +53,4 @@ step "gofmt and go vet"
 [[ -z $(go_tool gofmt -l .) ]] || fail "examples/clients/go is not formatted; run ./dev lint --fix"
 go_tool go vet .
 [[ ${1:-} != --quick ]] || exit 0
-# The build's own commands are for whole folders.
-quietly cmake -S "$root" -B "$build/lint" -G Ninja -DTIDEMARK_TESTS=ON -DTIDEMARK_WERROR=ON -DCMAKE_UNITY_BUILD=OFF
-step "clang-tidy, on ${#sources[@]} files"
-printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -n 1 clang-tidy-22 -p "$build/lint" --quiet 2>&1 |
-  sed -u '/ warnings\? generated\.$/d'
+tidy . "${sources[@]}"
