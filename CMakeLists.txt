@@ -23,6 +23,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers -fstack-protector-strong)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
+include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/folder.cmake)
 add_subdirectory(exporter)

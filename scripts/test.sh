@@ -6,12 +6,19 @@ source "$(dirname "$0")/tools.sh"
 source "$(dirname "$0")/deploy-tools.sh"
 # shellcheck source=scripts/hosts.sh
 source "$(dirname "$0")/hosts.sh"
+# shellcheck source=scripts/background.sh
+source "$(dirname "$0")/background.sh"
+# shellcheck source=scripts/sanitizers.sh
+source "$(dirname "$0")/sanitizers.sh"
+# shellcheck source=scripts/fuzzing.sh
+source "$(dirname "$0")/fuzzing.sh"
 
 passed=0
 
+# It returns failures itself, as `set -e` is off for a caller that takes its status.
 run_gtest() {
-  compile "$1-tests"
-  "$build/$1-tests" "${@:2}" | tee "$build/$1-tests.log"
+  compile "$1-tests" || return
+  "$build/$1-tests" "${@:2}" | tee "$build/$1-tests.log" || return
   passed=$((passed + $(sed -nE 's/^\[  PASSED  \] ([0-9]+) .*/\1/p' "$build/$1-tests.log")))
 }
 
@@ -23,7 +30,7 @@ test_e2e() {
   fetch prometheus download_prometheus
   install_alertmanager_templates
   fetch librdkafka download_librdkafka
-  install_packages libss2 libverto1 libverto-libev1
+  install_packages chromium libss2 libverto1 libverto-libev1
   fetch kerberos download_kerberos
   fetch python download_python
   fetch_hosts
@@ -43,6 +50,48 @@ test_old-kafka() {
   for version in "${old_kafka_versions[@]}"; do
     step "On Kafka $version"
     OLD_KAFKA=$version run_gtest e2e "--gtest_filter=$core-${except[$version]:-}" "$@"
+  done
+}
+
+test_faults() {
+  fetch_kafka
+  fetch prometheus download_prometheus
+  run_gtest soak "$@"
+}
+
+prepare_sanitizers() {
+  compile_sanitized asan tidemark fuzzer
+  compile_sanitized tsan tidemark
+}
+
+test_sanitizers() {
+  local core=(
+    'Sources/Lag.*' 'Cluster.*' 'Faults.*' 'Web.*' 'Reports.*' 'Statistics.*' 'Reload.*' 'Page.*' 'LagCommand.*'
+    'CheckCommand.*' Connecting.WorksWithScram256 'Probe.TwoReplicas*'
+  )
+  # The first bounds the exporter's memory, which a sanitizer multiplies.
+  local left_out=('Reports.UnfinishedLargeOnes*' 'Page.*Chromium*')
+  local filter sanitizer
+  filter=$(IFS=: && echo "${core[*]}-${left_out[*]}")
+  fetch_kafka
+  fetch prometheus download_prometheus
+  fetch librdkafka download_librdkafka
+  finish prepare_sanitizers
+  for sanitizer in asan tsan; do
+    step "Under $sanitizer"
+    under_sanitizer "$sanitizer" run_gtest e2e "--gtest_filter=$filter" "$@"
+  done
+}
+
+# In "all" it follows the sanitizers, so that nothing else is building in build/asan.
+test_fuzz() {
+  compile_sanitized asan fuzzer
+  write_seeds
+  rm -rf "$build/fuzz/brief"
+  local target
+  for target in "${fuzz_targets[@]}"; do
+    fuzz "$target" "$build/fuzz/brief/$target" -seed=1 -runs=2000 -reload=0
+    passed=$((passed + 1))
   done
 }
 
@@ -71,29 +120,44 @@ test_dashboards() {
   NODE_PATH=$root/dashboards/src/node_modules node "$build/dashboards/check-schema.js" "$root/dashboards"
 }
 
-test_deploy() {
-  install_packages bubblewrap buildah dpkg-dev file mmdebstrap systemd
-  fetch_kafka
-  fetch prometheus download_prometheus
+prepare_deploy() {
   fetch kubernetes download_kubernetes
   fetch crds generate_crds
   build_image
+}
+
+test_deploy() {
+  fetch_kafka
+  fetch prometheus download_prometheus
+  finish prepare_deploy
   run_gtest deploy "$@"
 }
 
 suites=(unit alerts dashboards e2e)
 case ${1:-} in
 "") ;;
-all) suites+=(old-kafka deploy) ;;
-unit | alerts | dashboards | e2e | old-kafka | deploy) suites=("$1") ;;
-*) fail "the suites are unit, alerts, dashboards, e2e, old-kafka, deploy and all" ;;
+all) suites+=(old-kafka faults sanitizers fuzz deploy) ;;
+unit | alerts | dashboards | e2e | old-kafka | faults | sanitizers | fuzz | deploy) suites=("$1") ;;
+*) fail "the suites are unit, alerts, dashboards, e2e, old-kafka, faults, sanitizers, fuzz, deploy and all" ;;
 esac
+
+packages=("${tool_packages[@]}" default-jdk-headless kcat openssl python3-pip)
+case ${1:-} in all | sanitizers | fuzz) packages+=("${sanitizer_packages[@]}") ;; esac
+case ${1:-} in all | deploy) packages+=(bubblewrap buildah dpkg-dev file mmdebstrap systemd) ;; esac
+configure "${packages[@]}"
+
+if [[ ${1:-} == all ]]; then
+  start_in_background prepare_sanitizers
+  # The image is built as root, and sudo cannot ask for a password from the background.
+  if ((EUID == 0)) || sudo -kn true 2>/dev/null; then start_in_background prepare_deploy; fi
+fi
 (($# == 0)) || shift
 
-configure "${tool_packages[@]}" default-jdk-headless kcat openssl python3-pip
 for suite in "${suites[@]}"; do
   step "Running the $suite tests"
+  started=$SECONDS
   "test_$suite" "$@"
+  step "The $suite tests took $((SECONDS - started)) s"
 done
 ((passed > 0)) || fail "no test was run"
 echo "$passed passed, 0 failed"

@@ -29,6 +29,9 @@ set_target_properties(plugin-host-tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(plugin-host-tsan PRIVATE tidemark_rdkafka thread_sanitizer)
 add_dependencies(plugin-host-tsan tidemark-plugin-tsan)
 
+include(hosts/sanitized.cmake)
+add_subdirectory(fuzz)
+
 add_executable(webhook hosts/webhook.cpp)
 target_link_libraries(webhook PRIVATE tidemark_http fmt::fmt nlohmann_json::nlohmann_json)
 
