@@ -54,15 +54,23 @@ void MembershipBuilder::add_member(std::string_view id, std::string_view client_
 }
 
 void MembershipBuilder::assign(std::string_view topic, std::span<const std::int32_t> partition_numbers) {
-  if (partition_numbers.empty()) return;
-  if (std::exchange(member_is_idle_, false)) --assignment_.idle_members;
+  note_work(topic, partition_numbers);
   const Topic* watched = layout_.find_topic(topic);
-  const std::uint64_t topic_hash = mix(member_hash_, std::hash<std::string_view>{}(topic));
   for (const std::int32_t number : partition_numbers) {
-    fingerprint_ += mix(topic_hash, static_cast<std::uint32_t>(number));
-    if (const auto partition = partition_index(watched, number))
-      assignment_.owners.push_back({*partition, static_cast<Index>(assignment_.members.size() - 1)});
+    if (const auto partition = partition_index(watched, number)) own(*partition);
   }
+}
+
+void MembershipBuilder::note_work(std::string_view name, std::span<const std::int32_t> numbers) {
+  if (numbers.empty()) return;
+  if (std::exchange(member_is_idle_, false)) --assignment_.idle_members;
+  const std::uint64_t name_hash = mix(member_hash_, std::hash<std::string_view>{}(name));
+  for (const std::int32_t number : numbers)
+    fingerprint_ += mix(name_hash, static_cast<std::uint32_t>(number));
+}
+
+void MembershipBuilder::own(Index partition) {
+  assignment_.owners.push_back({partition, static_cast<Index>(assignment_.members.size() - 1)});
 }
 
 Membership MembershipBuilder::finish(GroupState state, std::optional<std::int32_t> epoch) && {

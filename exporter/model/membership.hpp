@@ -69,6 +69,10 @@ class MembershipBuilder {
   void add_member(std::string_view id, std::string_view client_id, std::string_view host);
   // Gives partitions to the member added last.
   void assign(std::string_view topic, std::span<const std::int32_t> partition_numbers);
+  // The two halves of that, for a Streams task, whose number stands for a partition of many topics.
+  void note_work(std::string_view name, std::span<const std::int32_t> numbers);
+  void own(Index partition);
+  [[nodiscard]] const Layout& layout() const { return layout_; }
   void mark_unreadable() { is_readable_ = false; }
   Membership finish(GroupState state, std::optional<std::int32_t> epoch) &&;
 

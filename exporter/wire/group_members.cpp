@@ -1,6 +1,8 @@
 #include "wire/group_members.hpp"
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 namespace tidemark::wire {
 namespace {
@@ -63,8 +65,14 @@ void read_assignment(Reader& in, MembershipBuilder* group) {
   in.end();
 }
 
-// The topics that each subtopology reads. A task is one partition of all of them.
-using Topology = std::multimap<std::string_view, std::string_view>;
+// A task is one partition of all the topics that its subtopology reads. Each topic and each task counts once,
+// as in Streams itself, or a short reply could multiply them into any number of owners.
+struct Subtopology {
+  // The watched ones, with the most partitions first.
+  std::vector<const model::Topic*> sources;
+  std::set<std::int32_t> owned_tasks;
+};
+using Topology = std::map<std::string_view, Subtopology>;
 
 std::string_view read_internal_topic(Reader& in) {
   const std::string_view name = in.string();
@@ -73,18 +81,26 @@ std::string_view read_internal_topic(Reader& in) {
   return name;
 }
 
-Topology read_topology(Reader& in) {
+Topology read_topology(Reader& in, const model::Layout& layout) {
   Topology topology;
   if (!in.is_present()) return topology;
   in.int32();  // epoch
+  std::set<const model::Topic*> seen;
+  const auto add_source = [&](std::string_view id, std::string_view name) {
+    Subtopology& reader = topology[id];
+    const model::Topic* topic = layout.find_topic(name);
+    if (topic != nullptr && seen.insert(topic).second) reader.sources.push_back(topic);
+  };
   in.structs([&] {
     const std::string_view id = in.string();
-    for (std::uint32_t topics = in.array(); topics > 0; --topics) topology.emplace(id, in.string());
-    in.skip_strings(in.array());                                         // repartition sinks
-    in.structs([&] { read_internal_topic(in); });                        // changelogs
-    in.structs([&] { topology.emplace(id, read_internal_topic(in)); });  // repartition sources
+    for (std::uint32_t topics = in.array(); topics > 0; --topics) add_source(id, in.string());
+    in.skip_strings(in.array());                                   // repartition sinks
+    in.structs([&] { read_internal_topic(in); });                  // changelogs
+    in.structs([&] { add_source(id, read_internal_topic(in)); });  // repartition sources
   });
   in.end();
+  for (auto& [id, subtopology] : topology)
+    std::ranges::sort(subtopology.sources, std::greater{}, &model::Topic::partition_count);
   return topology;
 }
 
@@ -95,12 +111,22 @@ void skip_tasks(Reader& in) {
   });
 }
 
-void read_active_tasks(Reader& in, const Topology& topology, MembershipBuilder& group) {
+void own_task(Subtopology& subtopology, std::int32_t number, MembershipBuilder& group) {
+  if (!subtopology.owned_tasks.insert(number).second) return;
+  for (const model::Topic* topic : subtopology.sources) {
+    const auto partition = model::partition_index(topic, number);
+    if (!partition) return;
+    group.own(*partition);
+  }
+}
+
+void read_active_tasks(Reader& in, Topology& topology, MembershipBuilder& group) {
   in.structs([&] {
-    const auto [first, last] = topology.equal_range(in.string());
+    const auto found = topology.find(in.string());
     const std::vector<std::int32_t> numbers = in.int32s(in.array());
-    if (first == last) group.mark_unreadable();
-    for (auto source = first; source != last; ++source) group.assign(source->second, numbers);
+    if (found == topology.end()) return group.mark_unreadable();
+    group.note_work(found->first, numbers);
+    for (const std::int32_t number : numbers) own_task(found->second, number, group);
   });
 }
 
@@ -149,7 +175,7 @@ void read_share_members(Reader& in, MembershipBuilder& group) {
 }
 
 void read_streams_members(Reader& in, MembershipBuilder& group) {
-  const Topology topology = read_topology(in);
+  Topology topology = read_topology(in, group.layout());
   const auto skip_task_offset = [&] {
     in.string();
     in.raw(12);

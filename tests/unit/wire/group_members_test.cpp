@@ -1,4 +1,4 @@
-// The classic protocol's blobs are written by the members, so they can hold anything.
+// The classic protocol's blobs and a Streams topology are written by the members, so they can hold anything.
 #include "wire/group_members.hpp"
 
 #include <gtest/gtest.h>
@@ -67,6 +67,52 @@ TEST(ClassicMembers, AreStillCountedWhenAnAssignmentIsCutOrAbsurd) {
     EXPECT_EQ(described("", bytes).members, 1);
     EXPECT_FALSE(described("", bytes).assignment) << bytes.size();
   }
+}
+
+// One subtopology reads `topics`, and each member has its own of `tasks`. Topic "a" has one partition and "b"
+// three.
+model::Membership streams_group(const std::vector<std::string>& topics,
+                                const std::vector<std::vector<std::int32_t>>& tasks) {
+  Writer out;
+  out.int8(1).int32(0).array(1).string("0").strings(topics).array(0).array(0).array(0).end().end();
+  out.array(tasks.size());
+  for (std::size_t member = 0; member < tasks.size(); ++member) {
+    out.string(std::to_string(member)).int32(0).null().null().string("client").string("/::1");
+    out.int32(0).null().int8(-1).array(0).array(0).array(0).array(1).string("0").array(tasks[member].size());
+    for (const std::int32_t task : tasks[member]) out.int32(task);
+    out.end().array(0).array(0).end().array(0).array(0).array(0).end().boolean(false).end();
+  }
+  model::LayoutBuilder builder;
+  builder.add_topic("a", {}, 1);
+  builder.add_topic("b", {}, 3);
+  const model::Layout layout = std::move(builder).finish("cluster", [](auto) { return true; });
+  model::MembershipBuilder group(layout);
+  const std::string bytes = out.take();
+  Reader in(bytes);
+  read_streams_members(in, group);
+  return std::move(group).finish(model::GroupState::stable, 0);
+}
+
+TEST(StreamsMembers, OwnTheirTasksPartitionOfEachTopicThatHasIt) {
+  const model::Assignment read =
+      streams_group({"a", "other", "b"}, {{2, -1}, {0}, {7}, {}}).assignment.value();
+  std::vector<std::pair<int, int>> owners;
+  owners.reserve(read.owners.size());
+  for (const model::Ownership& owner : read.owners) owners.emplace_back(owner.partition, owner.member);
+  EXPECT_EQ(owners, (std::vector<std::pair<int, int>>{{0, 1}, {1, 1}, {3, 0}}));
+  EXPECT_EQ(read.idle_members, 1);
+}
+
+TEST(StreamsMembers, DifferWhenATaskMovesEvenOnTopicsThatAreNotWatched) {
+  EXPECT_NE(streams_group({"other"}, {{0}, {1}}).fingerprint,
+            streams_group({"other"}, {{1}, {0}}).fingerprint);
+}
+
+TEST(StreamsMembers, TakeNoMemoryForTopicsTimesTasksThatRepeat) {
+  const auto membership =
+      streams_group(std::vector<std::string>(500, "b"), {std::vector<std::int32_t>(500, 1)});
+  EXPECT_EQ(membership.assignment.value().owners.size(), 1);
+  EXPECT_LT(membership.assignment.value().owners.capacity(), 500);
 }
 
 }  // namespace
