@@ -7,6 +7,7 @@
 #include "model/lag.hpp"
 #include "model/sorted.hpp"
 #include "model/step.hpp"
+#include "model/sum.hpp"
 
 namespace tidemark::model {
 namespace {
@@ -85,13 +86,13 @@ bool advance_commits(const Step& step, Subscription& subscription, SubscriptionH
 // both within that time.
 std::optional<Offset> lost_records(const Step& step, const Subscription& subscription) {
   const Layout& layout = step.snapshot.layout;
-  Offset sum = 0;
+  std::optional<Offset> sum = 0;
   for (const Commit& commit : step.snapshot.commits_of(subscription)) {
     const auto start = layout.partitions[commit.partition].log_start;
     if (!start) return std::nullopt;
     const Index number = commit.partition - layout.topics[subscription.topic].first_partition;
     const Offset earlier_start = step.topics[subscription.topic]->earlier_starts[number].value_or(*start);
-    sum += std::max<Offset>(std::min(*start, earlier_start) - commit.offset, 0);
+    sum = sum_of(sum, std::max<Offset>(std::min(*start, earlier_start) - commit.offset, 0));
   }
   return sum;
 }

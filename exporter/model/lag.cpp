@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/sum.hpp"
+
 namespace tidemark::model {
 
 std::optional<Offset> lag(Offset committed, const Partition& partition) {
@@ -19,9 +21,8 @@ std::optional<Offset> backlog(const Snapshot& snapshot, const Subscription& subs
   for (const Commit& commit : snapshot.commits_of(subscription)) {
     const Partition& partition = snapshot.layout.partitions[commit.partition];
     if (is_past_the_end(commit.offset, partition)) continue;
-    const auto records = lag(commit.offset, partition);
-    if (!records) return std::nullopt;
-    sum = sum.value_or(0) + *records;
+    sum = sum_of(sum.value_or(0), lag(commit.offset, partition));
+    if (!sum) return std::nullopt;
   }
   return sum;
 }

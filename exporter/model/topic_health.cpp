@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/sum.hpp"
+
 namespace tidemark::model {
 
 std::size_t offline_partitions(std::span<const Partition> partitions) {
@@ -24,11 +26,11 @@ std::optional<std::size_t> under_min_isr_partitions(std::span<const Partition> p
 }
 
 std::optional<Offset> open_transaction_records(std::span<const Partition> partitions) {
-  Offset sum = 0;
+  std::optional<Offset> sum = 0;
   for (const Partition& partition : partitions) {
     if (!partition.high_watermark || !partition.last_stable) return std::nullopt;
     // The last stable offset is read after the end, and plain traffic moves it past that.
-    sum += std::max<Offset>(*partition.high_watermark - *partition.last_stable, 0);
+    sum = sum_of(sum, std::max<Offset>(*partition.high_watermark - *partition.last_stable, 0));
   }
   return sum;
 }
