@@ -5,20 +5,27 @@
 #include <algorithm>
 
 #include "collect/exchange.hpp"
+#include "model/sum.hpp"
 #include "wire/describe_log_dirs.hpp"
 
 namespace tidemark::collect {
 namespace {
 
+// Stands for a disk size that does not fit, until the topic's sum is known.
+constexpr std::int64_t too_many_bytes = INT64_MAX;
+
+void add_disk_bytes(model::TopicSize& size, std::int64_t bytes) {
+  size.disk_bytes = model::sum_of(size.disk_bytes.value_or(0), bytes).value_or(too_many_bytes);
+}
+
 // One copy's size is unknown unless every leader answered. The disk's counts the replicas that did.
 model::TopicSize sum(std::span<const model::TopicSize> partitions) {
   model::TopicSize total{.leader_bytes = 0};
   for (const model::TopicSize& partition : partitions) {
-    total.leader_bytes = total.leader_bytes && partition.leader_bytes
-                             ? std::optional(*total.leader_bytes + *partition.leader_bytes)
-                             : std::nullopt;
-    if (partition.disk_bytes) total.disk_bytes = total.disk_bytes.value_or(0) + *partition.disk_bytes;
+    total.leader_bytes = model::sum_of(total.leader_bytes, partition.leader_bytes);
+    if (partition.disk_bytes) add_disk_bytes(total, *partition.disk_bytes);
   }
+  if (total.disk_bytes == too_many_bytes) total.disk_bytes.reset();
   return total;
 }
 
@@ -42,7 +49,7 @@ model::Survey<model::TopicSize> read_sizes(broker::Pool& pool, const model::Layo
                   is_denied ? "log sizes" : fmt::format("log sizes of broker {}", number(id)));
       for (const wire::ReplicaSize& replica : dirs.replicas) {
         model::TopicSize& size = partitions[replica.partition];
-        size.disk_bytes = size.disk_bytes.value_or(0) + replica.bytes;
+        add_disk_bytes(size, replica.bytes);
         if (!replica.is_future && layout.partitions[replica.partition].leader == id)
           size.leader_bytes = replica.bytes;
       }
