@@ -90,7 +90,7 @@ test_fuzz() {
   rm -rf "$build/fuzz/brief"
   local target
   for target in "${fuzz_targets[@]}"; do
-    fuzz "$target" "$build/fuzz/brief/$target" -seed=1 -runs=2000 -reload=0
+    fuzz "$target" "$build/fuzz/brief/$target" -seed=1 -runs=10000 -reload=0
     passed=$((passed + 1))
   done
 }
