@@ -23,7 +23,7 @@ under_sanitizer() {
   mkdir "$reports"
   local options="log_path='$reports/report':handle_abort=1"
   TIDEMARK_UNDER_TEST=$build/$1/tidemark ASAN_OPTIONS=$options UBSAN_OPTIONS=$options:print_stacktrace=1 \
-    TSAN_OPTIONS="$options:suppressions='$root/tests/hosts/librdkafka.tsan'" "${@:2}" || status=$?
+    TSAN_OPTIONS="$options:suppressions='$root/tests/hosts/exporter.tsan'" "${@:2}" || status=$?
   if [[ -n $(ls "$reports") ]]; then
     tail -v -n +1 "$reports"/* >&2
     fail "the sanitizer has made the reports above"

@@ -69,8 +69,11 @@ test_sanitizers() {
     'Sources/Lag.*' 'Cluster.*' 'Faults.*' 'Web.*' 'Reports.*' 'Statistics.*' 'Reload.*' 'Page.*' 'LagCommand.*'
     'CheckCommand.*' Connecting.WorksWithScram256 'Probe.TwoReplicas*'
   )
-  # The first bounds the exporter's memory, which a sanitizer multiplies.
-  local left_out=('Reports.UnfinishedLargeOnes*' 'Page.*Chromium*')
+  # The first bounds the exporter's memory, which a sanitizer multiplies. The next two are too slow under TSan.
+  local left_out=(
+    'Reports.UnfinishedLargeOnes*' 'Reports.OneOver32Megabytes*' 'Sources/Lag.IsNeverNegative*/librdkafka'
+    'Page.*Chromium*'
+  )
   local filter sanitizer
   filter=$(IFS=: && echo "${core[*]}-${left_out[*]}")
   fetch_kafka
