@@ -16,8 +16,9 @@ write_seeds() {
 fuzz() {
   local log=$build/fuzz/$1.log
   mkdir -p "$2"
-  if ! FUZZ_TARGET=$1 UBSAN_OPTIONS=print_stacktrace=1 "$fuzzer" -max_len=16384 -timeout=60 \
-    "-artifact_prefix=$build/fuzz/$1-" "${@:3}" "$2" "$build/fuzz/seeds/$1" >"$log" 2>&1; then
+  # Exceptions fill the stack that ASan keeps to find a use after return, and searching it then takes most of the time.
+  if ! FUZZ_TARGET=$1 ASAN_OPTIONS=detect_stack_use_after_return=0 UBSAN_OPTIONS=print_stacktrace=1 "$fuzzer" \
+    -max_len=16384 -timeout=60 "-artifact_prefix=$build/fuzz/$1-" "${@:3}" "$2" "$build/fuzz/seeds/$1" >"$log" 2>&1; then
     grep -v '^#[0-9]' "$log" >&2
     fail "the target $1 has failed. To repeat it: FUZZ_TARGET=$1 build/asan/fuzzer FILE"
   fi
