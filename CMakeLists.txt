@@ -25,6 +25,7 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/folder.cmake)
 add_subdirectory(exporter)
 include(cmake/install.cmake)

@@ -6,7 +6,7 @@ FROM ${BASE} AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       cmake default-jdk-headless dpkg-dev file g++ ninja-build pkgconf \
       libboost-dev libcli11-dev libfmt-dev librdkafka-dev libre2-dev libsasl2-dev libspdlog-dev libssl-dev \
-      libcrypt-dev libcurl4-openssl-dev libisal-dev libkrb5-dev libyaml-cpp-dev \
+      libcrypt-dev libcurl4-openssl-dev libisal-dev libkrb5-dev libmd4c-dev libmd4c-html0-dev libyaml-cpp-dev \
       libtomlplusplus-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
 COPY . /src
 RUN cmake -S /src -B /build -G Ninja && cmake --build /build --parallel "$(nproc)" --target package

@@ -47,7 +47,8 @@ build_packages() {
   if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
   echo g++ cmake ninja-build pkgconf "$boost" libcli11-dev libfmt-dev librdkafka-dev libre2-dev libsasl2-dev \
     libsasl2-modules libspdlog-dev libssl-dev libtomlplusplus-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev \
-    libcrypt-dev libcurl4-openssl-dev libisal-dev libkrb5-dev libsasl2-modules-gssapi-mit libyaml-cpp-dev libgtest-dev libgmock-dev
+    libcrypt-dev libcurl4-openssl-dev libisal-dev libkrb5-dev libsasl2-modules-gssapi-mit libyaml-cpp-dev \
+    libmd4c-dev libmd4c-html0-dev libgtest-dev libgmock-dev
 }
 
 # Installs the build's packages together with those given, so that a password is asked for once.

@@ -30,7 +30,7 @@ test_e2e() {
   fetch prometheus download_prometheus
   install_alertmanager_templates
   fetch librdkafka download_librdkafka
-  install_packages chromium libss2 libverto1 libverto-libev1
+  install_packages chromium chromium-driver libss2 libverto1 libverto-libev1
   fetch kerberos download_kerberos
   fetch python download_python
   fetch_hosts

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/logging.hpp"
+#include "app/command.hpp"
 #include "collect/named_topics.hpp"
 #include "model/drift.hpp"
 #include "model/text.hpp"
@@ -13,13 +13,8 @@ namespace tidemark::app {
 namespace {
 
 void print_line(std::string_view verdict, std::string_view topic, std::string_view detail = "") {
-  fmt::print("{}\n",
-             printable(fmt::format("{:<8} {}{}{}", verdict, topic, detail.empty() ? "" : ": ", detail)));
-}
-
-void complain(std::string_view message) {
-  std::ignore = std::fflush(stdout);
-  fmt::print(stderr, "tidemark: {}\n", printable(message));
+  fmt::print("{}\n", model::printable(
+                         fmt::format("{:<8} {}{}{}", verdict, topic, detail.empty() ? "" : ": ", detail)));
 }
 
 std::set<std::string> messages_of(const model::Faults& faults) {
@@ -45,10 +40,7 @@ bool print_existing(const std::string& name, const model::DeclaredTopic& declare
   for (const model::Comparison& one : compare(declared, partitions, settings)) {
     if (!one.differs) continue;
     differs = true;
-    print_line("differs", name,
-               one.actual
-                   ? fmt::format("{} is {}, and declared as {}", one.setting, *one.actual, one.declared)
-                   : fmt::format("{} is not a setting that the broker has", one.setting));
+    print_line("differs", name, describe_difference(one));
   }
   if (!declared.config.empty() && !settings.declared) {
     print_line("unknown", name, "its settings cannot be read");
@@ -118,11 +110,18 @@ bool apply_to(const collect::Options& cluster, bool may_create) {
 
 }  // namespace
 
-bool apply_topics(std::span<const collect::Options> clusters, bool may_create) {
+bool apply_topics(const config::Config& config, bool may_create) {
+  begin_command("topics apply", config);
+  const auto declares_topics = [](const collect::Options& cluster) {
+    return !cluster.policies.topics.empty();
+  };
+  if (std::ranges::none_of(config.clusters, declares_topics))
+    throw config::Error("no topic is declared; give a --config.file with [[topics]] entries");
   bool has_succeeded = true;
-  for (const collect::Options& cluster : clusters) {
-    if (cluster.policies.topics.empty()) continue;
-    if (!cluster.entry.empty()) fmt::print("On {}:\n", printable(model::named("cluster", cluster.entry)));
+  for (const collect::Options& cluster : config.clusters) {
+    if (!declares_topics(cluster)) continue;
+    if (!cluster.entry.empty())
+      fmt::print("On {}:\n", model::printable(model::named("cluster", cluster.entry)));
     try {
       has_succeeded &= apply_to(cluster, may_create);
     } catch (const std::runtime_error& error) {

@@ -4,18 +4,12 @@
 
 #include "app/logging.hpp"
 #include "app/process_usage.hpp"
+#include "model/text.hpp"
 
 namespace tidemark::app {
 namespace {
 
 using Method = http::Route::Method;
-
-constexpr std::string_view home_page = R"(<!doctype html>
-<meta charset="utf-8">
-<meta name="color-scheme" content="light dark">
-<title>Tidemark</title>
-<h1>Tidemark</h1>
-<p>A Prometheus exporter for Apache Kafka. <a href=".{}">Metrics</a></p>)";
 
 http::Route fixed_route(std::string path, http::Response response) {
   return {
@@ -60,8 +54,9 @@ void Daemon::reconfigure(config::Config config) {
 
 void Daemon::reload(const http::Respond& respond) {
   const auto answer = [respond](const std::string& error) {
-    respond(error.empty() ? http::text_response(200, "reloaded")
-                          : http::text_response(500, "the old settings stay in use: " + printable(error)));
+    respond(error.empty()
+                ? http::text_response(200, "reloaded")
+                : http::text_response(500, "the old settings stay in use: " + model::printable(error)));
   };
   if (!config_.get()->web.may_reload) {
     respond(http::text_response(403, "start the exporter with --web.enable-lifecycle, or send it SIGHUP"));
@@ -82,8 +77,6 @@ std::string Daemon::listen(std::string_view setting, http::Site site) {
 }
 
 http::Site Daemon::web_site(const config::WebOptions& web) {
-  http::Response home = http::text_response(200, fmt::format(home_page, web.telemetry_path));
-  home.content_type = "text/html; charset=utf-8";
   // Never about Kafka: a sidecar's readiness gates its whole pod.
   const http::Response healthy{.body = {std::make_shared<const std::string>("ok")}};
   const auto queue_scrape = [this](const http::Request& request, const http::Respond& respond) {
@@ -91,11 +84,11 @@ http::Site Daemon::web_site(const config::WebOptions& web) {
   };
   const auto queue_reload = [this](const http::Request&, const http::Respond& respond) { reload(respond); };
   std::vector<http::Route> routes = {{Method::get, web.telemetry_path, queue_scrape},
-                                     fixed_route("/", home),
                                      fixed_route("/-/healthy", healthy),
                                      fixed_route("/-/ready", healthy),
                                      fixed_route("/healthz", healthy),
                                      {Method::post, "/-/reload", queue_reload}};
+  std::ranges::move(status_routes_.routes(), std::back_inserter(routes));
   for (http::Route& route : routes) route = gate_.guard(std::move(route));
   return {.name = "web",
           .host = web.listen_address.host,
@@ -122,6 +115,25 @@ http::Response Daemon::scrape(bool gzip) {
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .gzipped = gzip,
           .body = scraper_.scrape(live, snapshots, gzip)};
+}
+
+views::Status Daemon::status() {
+  const auto config = config_.get();
+  metrics::LiveFacts live;
+  if (client_side_) live.clients = client_side_->totals();
+  metrics::Snapshots snapshots = clusters_.read(*config, live);
+  views::Status status{.now = model::Clock::now(),
+                       .clusters = std::move(live.clusters),
+                       .snapshots = std::move(snapshots),
+                       .clients = std::move(live.clients),
+                       .takes_reports = config->clients.enabled(),
+                       .is_config_loaded = reloader_->has_succeeded(),
+                       .version = TIDEMARK_VERSION,
+                       .metrics_path = config->web.telemetry_path};
+  for (const metrics::Definition& family : metrics::catalogue()) {
+    if (!config->families.has(family.family)) status.families_off.insert(family.name);
+  }
+  return status;
 }
 
 }  // namespace tidemark::app

@@ -6,6 +6,7 @@
 #include "app/gate.hpp"
 #include "app/reloader.hpp"
 #include "app/scrape_queue.hpp"
+#include "app/status_routes.hpp"
 #include "metrics/scraper.hpp"
 
 namespace tidemark::app {
@@ -26,6 +27,7 @@ class Daemon {
   void reconfigure(config::Config config);
   void reload(const http::Respond& respond);
   http::Response scrape(bool gzip);
+  views::Status status();
 
   std::chrono::system_clock::time_point started_at_ = std::chrono::system_clock::now();
   collect::Latest<config::Config> config_;
@@ -39,6 +41,7 @@ class Daemon {
   Gate gate_;
   std::unique_ptr<Reloader> reloader_;
   ScrapeQueue scrapes_{[this](bool gzip) { return scrape(gzip); }};
+  StatusRoutes status_routes_{[this] { return status(); }};
 };
 
 }  // namespace tidemark::app

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/text.hpp"
+
 namespace tidemark::app {
 namespace {
 
@@ -20,7 +22,7 @@ class LineFormatter final : public spdlog::formatter {
         fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(milliseconds / 1000), milliseconds % 1000);
     const auto level =
         entry.level == spdlog::level::warn ? "warn" : spdlog::level::to_string_view(entry.level);
-    const std::string message = printable({entry.payload.data(), entry.payload.size()});
+    const std::string message = model::printable({entry.payload.data(), entry.payload.size()});
     if (format_ == "text") {
       fmt::format_to(std::back_inserter(line), "{} {:5} {}\n", time, level, message);
       return;
@@ -53,15 +55,6 @@ void start_logging(const config::LogOptions& options) {
   }();
   logger->set_formatter(std::make_unique<LineFormatter>(options.format));
   logger->set_level(spdlog::level::from_str(options.level));
-}
-
-std::string printable(std::string_view message) {
-  std::string text;
-  for (const char letter : message) {
-    const auto code = static_cast<unsigned char>(letter);
-    text += code < ' ' || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
-  }
-  return text;
 }
 
 }  // namespace tidemark::app

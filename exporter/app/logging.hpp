@@ -8,7 +8,4 @@ namespace tidemark::app {
 // A later call changes the options, and is thread-safe.
 void start_logging(const config::LogOptions& options);
 
-// With control characters escaped, so that it can neither forge a line nor drive a terminal.
-std::string printable(std::string_view message);
-
 }  // namespace tidemark::app

@@ -4,16 +4,19 @@
 #include <cstdlib>
 
 #include "app/apply_topics.hpp"
+#include "app/check.hpp"
+#include "app/command.hpp"
 #include "app/daemon.hpp"
+#include "app/lag.hpp"
 #include "app/logging.hpp"
 #include "config/load.hpp"
+#include "model/text.hpp"
 
 namespace {
 
 using namespace tidemark;
 using Action = config::CommandLine::Action;
 
-constexpr int exit_bad_configuration = 2;
 // librdkafka waits out a slow name look-up or a hung broker before it lets go.
 constexpr auto shutdown_deadline = std::chrono::seconds(1);
 
@@ -35,9 +38,8 @@ void wait_for_stop(const sigset_t& signals, app::Reloader& reloader) {
   }
 }
 
-void check(const config::Config& config) {
-  for (const std::string& notice : config.notices)
-    fmt::print(stderr, "tidemark: {}\n", app::printable(notice));
+void check_config(const config::Config& config) {
+  for (const std::string& notice : config.notices) app::complain(notice);
   fmt::print("the configuration is valid\n");
 }
 
@@ -58,23 +60,8 @@ void serve(const config::CommandLine& command_line) {
   }).detach();
 }
 
-bool apply_topics(const config::CommandLine& command_line) {
-  const config::Config config = config::load(command_line);
-  const auto declares_topics = [](const collect::Options& cluster) {
-    return !cluster.policies.topics.empty();
-  };
-  if (config.clusters.empty()) throw config::Error("topics apply needs a kafka.server");
-  if (std::ranges::none_of(config.clusters, declares_topics))
-    throw config::Error("no topic is declared; give a --config.file with [[topics]] entries");
-  auth::enter(config.kerberos);
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  app::start_logging(config.log);
-  for (const std::string& notice : config.notices) spdlog::warn("{}", notice);
-  return app::apply_topics(config.clusters, command_line.is_confirmed);
-}
-
-// Returns whether it succeeded.
-bool run(const config::CommandLine& command_line) {
+// Returns the exit status.
+int run(const config::CommandLine& command_line) {
   switch (command_line.action) {
     case Action::show_help:
       fmt::print("{}", command_line.help);
@@ -83,27 +70,32 @@ bool run(const config::CommandLine& command_line) {
       fmt::print("tidemark {} (librdkafka {})\n", TIDEMARK_VERSION, rd_kafka_version_str());
       break;
     case Action::check_config:
-      check(config::load(command_line));
+      check_config(config::load(command_line));
       break;
     case Action::serve:
       serve(command_line);
       break;
+    case Action::check:
+      return app::check(command_line);
+    case Action::lag:
+      return app::show_lag(config::load(command_line), command_line.lag);
     case Action::apply_topics:
-      return apply_topics(command_line);
+      return app::apply_topics(config::load(command_line), command_line.is_confirmed) ? EXIT_SUCCESS
+                                                                                      : EXIT_FAILURE;
   }
-  return true;
+  return EXIT_SUCCESS;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    const bool has_succeeded = run(config::parse_command_line({argv + 1, argv + argc}));
+    const int status = run(config::parse_command_line({argv + 1, argv + argc}));
     // A thread may still be in a name look-up or fetching a token, with libraries that `exit` would tear
     // down.
-    std::_Exit(std::fflush(nullptr) == 0 && has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
+    std::_Exit(std::fflush(nullptr) == 0 ? status : EXIT_FAILURE);
   } catch (const std::exception& error) {
-    std::ignore = std::fputs(("tidemark: " + app::printable(error.what()) + "\n").c_str(), stderr);
-    return dynamic_cast<const config::Error*>(&error) != nullptr ? exit_bad_configuration : EXIT_FAILURE;
+    std::ignore = std::fputs(("tidemark: " + model::printable(error.what()) + "\n").c_str(), stderr);
+    return dynamic_cast<const config::Error*>(&error) != nullptr ? app::exit_bad_configuration : EXIT_FAILURE;
   }
 }

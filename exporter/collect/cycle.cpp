@@ -38,7 +38,8 @@ void select_groups(std::vector<Group> listed, bool is_whole_list, const Options&
   }
 
   for (auto& [name, group] : by_name) {
-    if (!options.shard.owns(name) || !options.groups(name)) continue;
+    const bool is_kept = options.has_declared_groups_only ? group.declared : options.groups(name);
+    if (!options.shard.owns(name) || !is_kept) continue;
     if (has_wanted_state(group, options)) {
       observation.groups.push_back(std::move(group));
     } else {

@@ -55,6 +55,8 @@ struct Options {
   std::set<model::GroupState> excluded_states;
   model::Shard shard;
   std::vector<std::string> declared_groups;
+  // Leaves out every group but those, whatever the filters say.
+  bool has_declared_groups_only = false;
   model::Needs needs;
   model::Policies policies;
   model::TimeLagRules time_lag;

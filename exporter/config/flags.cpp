@@ -47,10 +47,59 @@ std::string leading_name(const std::string& argument) {
 }
 
 CommandLine::Action take_command(std::vector<std::string>& words) {
+  for (const auto& [word, action] :
+       {std::pair{"check", CommandLine::Action::check}, {"lag", CommandLine::Action::lag}}) {
+    if (words.empty() || words[0] != word) continue;
+    words.erase(words.begin());
+    return action;
+  }
   if (words.empty() || words[0] != "topics") return CommandLine::Action::serve;
   if (words.size() < 2 || words[1] != "apply") throw Error("the command is topics apply; see --help");
   words.erase(words.begin(), words.begin() + 2);
   return CommandLine::Action::apply_topics;
+}
+
+constexpr const char* lag_heading = "Flags of lag";
+
+void add_lag_flags(CLI::App& app) {
+  const auto add = [&](const char* flag, const char* placeholder, const char* help) {
+    (placeholder != nullptr ? app.add_option(flag)->type_name(placeholder) : app.add_flag(flag))
+        ->description(help)
+        ->group(lag_heading);
+  };
+  add("--group", "NAME", "Show one group, with its diagnosis, partitions and owners.");
+  add("--sample", "DURATION", "How long to measure rates for; 0s answers at once, without them. [5s]");
+  add("--watch", nullptr, "Go on until Ctrl-C.");
+  add("--json", nullptr, "Print JSON.");
+  add("--gate", nullptr, "Exit with 3 if a group is past its tolerance, or with 1 if that cannot be told.");
+  add("--max-lag", "COUNT", "Gate on this many records on a topic, in place of the declared tolerances.");
+  add("--max-lag-time", "DURATION", "Gate on this delay, likewise.");
+}
+
+LagOptions read_lag_flags(const CLI::App& app, CommandLine::Action action) {
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group() == lag_heading && *option && action != CommandLine::Action::lag)
+      throw Error(option->get_name() + ": only lag takes it");
+  }
+  LagOptions lag{.watches = app["--watch"]->as<bool>(), .as_json = app["--json"]->as<bool>()};
+  const auto read = [&](const char* flag, const std::function<void(const std::string&)>& use) {
+    if (*app[flag])
+      interpret({{app[flag]->results().back()}, flag, true}, [&](const Value& value) { use(value.text); });
+  };
+  read("--group", [&](const std::string& text) {
+    if (text.empty()) throw std::invalid_argument("it is empty");
+    lag.group = text;
+  });
+  read("--sample", [&](const std::string& text) {
+    lag.sample = parse_duration(text, std::chrono::seconds(lag.watches ? 1 : 0));
+  });
+  read("--max-lag", [&](const std::string& text) { lag.tolerance.max_lag = parse_count(text, 0); });
+  read("--max-lag-time", [&](const std::string& text) {
+    lag.tolerance.max_lag_time = parse_duration(text, std::chrono::milliseconds(1));
+  });
+  lag.is_gate = app["--gate"]->as<bool>() || lag.has_tolerance();
+  if (lag.is_gate && lag.watches) throw Error("--watch: it never ends, so it cannot be a gate");
+  return lag;
 }
 
 void add_property(Inputs& inputs, const std::string& assignment) {
@@ -68,6 +117,8 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   app.allow_extras();
   app.footer(R"(Commands, which take the same flags:
   (none)        Serve metrics.
+  check         Try the connection, rights and declared state, and say how to mend them.
+  lag           Show the consumer groups, worst first.
   topics apply  Show how the topics of [[topics]] stand. With --yes, create the missing ones.)");
   app.get_formatter()->column_width(44);
   // Every flag may be given again. One without a placeholder is a switch: --name, --no-name or --name=false.
@@ -88,6 +139,7 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
     options.emplace_back(&setting, add(fmt::format("--{}", setting.name), setting.placeholder,
                                        std::string(setting.help) + by_default));
   }
+  add_lag_flags(app);
   std::map<std::string_view, const CLI::Option*> inherited;
   for (const InheritedFlag& flag : inherited_flags()) {
     inherited[flag.name] = add(fmt::format("--{}", flag.name), flag.placeholder,
@@ -106,6 +158,7 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   std::vector<std::string> extras = app.remaining();
   line.action = take_command(extras);
   if (!extras.empty()) refuse_extra(extras.front(), arguments, app);
+  line.lag = read_lag_flags(app, line.action);
   line.is_confirmed = yes->as<bool>();
   if (*yes && line.action != CommandLine::Action::apply_topics)
     throw Error("--yes: only topics apply takes it");

@@ -5,8 +5,21 @@
 
 namespace tidemark::config {
 
+struct LagOptions {
+  std::optional<std::string> group;
+  // Kafka's default time between commits, so that each partition has one in it.
+  model::Duration sample = std::chrono::seconds(5);
+  bool watches = false;
+  bool as_json = false;
+  bool is_gate = false;
+  // In place of every group's own, if it has a limit.
+  model::GroupPolicy tolerance;
+
+  [[nodiscard]] bool has_tolerance() const { return tolerance.max_lag || tolerance.max_lag_time; }
+};
+
 struct CommandLine {
-  enum class Action : std::uint8_t { serve, apply_topics, check_config, show_help, show_version };
+  enum class Action : std::uint8_t { serve, check, lag, apply_topics, check_config, show_help, show_version };
 
   Action action = Action::serve;
   std::string help;
@@ -14,6 +27,7 @@ struct CommandLine {
   std::filesystem::path config_file;
   Inputs inputs;
   InheritedValues inherited;
+  LagOptions lag;
 };
 
 // Without the program's name. Throws Error.

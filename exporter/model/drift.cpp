@@ -30,6 +30,11 @@ std::set<std::string> items_of(std::string_view list) {
 
 }  // namespace
 
+std::string describe_difference(const Comparison& comparison) {
+  if (!comparison.actual) return comparison.setting + " is not a setting that the broker has";
+  return comparison.setting + " is " + *comparison.actual + ", and declared as " + comparison.declared;
+}
+
 bool is_same_setting(std::string_view one, std::string_view other) {
   // A double cannot tell the largest settings apart.
   if (number_in<std::int64_t>(one) && number_in<std::int64_t>(other))

@@ -19,6 +19,9 @@ struct Comparison {
 std::vector<Comparison> compare(const DeclaredTopic& declared, std::span<const Partition> partitions,
                                 const TopicSettings& settings);
 
+// For one that differs.
+std::string describe_difference(const Comparison& comparison);
+
 // As Kafka reads them: 0.50 is 0.5, TRUE is true, and a list has no order.
 bool is_same_setting(std::string_view one, std::string_view other);
 

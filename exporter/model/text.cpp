@@ -33,6 +33,14 @@ std::size_t sequence_length(std::string_view bytes) {
   return length;
 }
 
+bool is_control(std::string_view letter) {
+  const auto is_between = [&](std::string_view first, std::string_view last) {
+    return letter >= first && letter <= last;
+  };
+  return letter < " " || is_between("\x7F", "\xC2\x9F") || is_between("\xE2\x80\x8E", "\xE2\x80\x8F") ||
+         is_between("\xE2\x80\xA8", "\xE2\x80\xAE") || is_between("\xE2\x81\xA6", "\xE2\x81\xA9");
+}
+
 }  // namespace
 
 std::string to_text(std::string_view bytes) {
@@ -53,6 +61,37 @@ std::string to_text(std::string_view bytes) {
 
 std::string named(std::string_view kind, std::string_view name) {
   return fmt::format("{} {:?}", kind, to_text(name));
+}
+
+std::string printable(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const std::size_t length = sequence_length(bytes);
+    const std::string_view letter = bytes.substr(0, std::max<std::size_t>(length, 1));
+    if (length > 0 && !is_control(letter)) {
+      text += letter;
+    } else {
+      for (const char byte : letter) text += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
+    }
+    bytes.remove_prefix(letter.size());
+  }
+  return text;
+}
+
+std::string spell_count(double count) {
+  std::string digits = fmt::format("{:.0f}", count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+std::string spell_rate(double per_second) {
+  return per_second > 0 && per_second < 9.95 ? fmt::format("{:.1f}", per_second) : spell_count(per_second);
+}
+
+std::string spell_seconds(double seconds) {
+  if (seconds < 120) return spell_rate(seconds) + " s";
+  if (seconds < 7200) return spell_rate(seconds / 60) + " min";
+  return seconds < 172'800 ? spell_rate(seconds / 3600) + " h" : spell_rate(seconds / 86'400) + " d";
 }
 
 std::string lower_case(std::string_view text) {

@@ -26,7 +26,7 @@ unsigned number_from(const char* variable, unsigned otherwise) {
 }
 
 // An application that restarts with each fault.
-void report_for_instance(const test::Exporter& exporter, int instance) {
+void report_for_instance(const test::Exporter& exporter, std::size_t instance) {
   const std::string report = fmt::format(
       R"({{"version":1,"application":"shop","clients":[{{"instance":"{}","type":"producer","client_id":"shop",)"
       R"("age_ms":1000,"topics":[{{"name":"orders","sent":10,"failed":0}}]}}]}})",
@@ -53,10 +53,11 @@ TEST(Soak, EveryScrapeIsQuickAndTrueAndNothingPilesUp) {
   fmt::print("Seed {}\n{:>7}  {:<18} {:>6} {:>6} {:>11} {:>7}\n", seed, "seconds", "fault", "cycles", "MB",
              "descriptors", "threads");
 
-  int played = 0;
+  std::size_t played = 0;
   for (std::vector<Fault> faults = all_faults(); played == 0 || model::Clock::now() < end;) {
     std::ranges::shuffle(faults, scene.random);
     for (const Fault& fault : faults) {
+      if (played >= faults.size() && model::Clock::now() >= end) break;
       report_for_instance(exporter, ++played);
       fault.play(scene);
       cluster.await_wholeness();
@@ -69,6 +70,8 @@ TEST(Soak, EveryScrapeIsQuickAndTrueAndNothingPilesUp) {
       EXPECT_LE(now.descriptors, first.descriptors + 12);
       EXPECT_LE(now.threads, first.threads + 2);
       EXPECT_LE(now.megabytes, first.megabytes + 4);
+      // A long run also has calm spells, in which no broker is excused.
+      if (model::Clock::now() < end) std::this_thread::sleep_for(std::chrono::seconds(scene.random() % 40));
     }
   }
 

@@ -10,10 +10,10 @@ import report
 import sections
 from brokers import Brokers, find_brokers, offer, start_brokers
 from burrow import Burrow
+from commands import GroupTool, LagCommand
 from contender import Contender
 from exporters import KafkaExporter, Kminion, any_exporter
 from fixture import fill
-from group_tool import GroupTool
 from meter import Meter
 from options import common_parser, positive, program
 from processes import run_main, step
@@ -23,7 +23,7 @@ from tidemark import Tidemark
 from traffic import traffic
 
 SECTIONS = ("still", "traffic", "minute", "scrapers", "distance")
-CONTENDERS = ("tidemark", "tidemark-all", "kafka_exporter", "kminion", "burrow", "group-tool")
+CONTENDERS = ("tidemark", "tidemark-all", "kafka_exporter", "kminion", "burrow", "group-tool", "lag", "lag-at-once")
 
 
 def parse_options() -> argparse.Namespace:
@@ -70,6 +70,8 @@ def choose_contenders(options: argparse.Namespace, tidemark: Tidemark) -> list[C
     if options.kminion:
         contenders.append(Kminion(options.kminion, tidemark.shape))
     contenders += [*options.exporter, Burrow(tidemark.shape), GroupTool(tidemark.shape)]
+    contenders.append(LagCommand(options.tidemark, tidemark.shape, "lag"))
+    contenders.append(LagCommand(options.tidemark, tidemark.shape, "lag-at-once", "--sample=0s"))
     return [contender for contender in contenders if contender.key in options.only] or contenders
 
 

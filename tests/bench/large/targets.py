@@ -33,6 +33,7 @@ RATIOS = [
     ("tidemark", "scrape_seconds", "Scrape time", "kminion", 8),
     ("tidemark-all", "cpu", "CPU with every default family", "kminion", 2),
     ("tidemark-all", "peak_bytes", "Memory with every default family", "kminion", 2),
+    ("lag", "scrape_seconds", "Time of tidemark lag", "group-tool", 5),
 ]
 
 

@@ -1,0 +1,15 @@
+# Gives a target embedded.inc, with a {name, text} pair for each file.
+function(tidemark_embed target)
+  set(pairs "")
+  foreach(path IN LISTS ARGN)
+    file(READ ${path} text)
+    cmake_path(GET path FILENAME name)
+    string(APPEND pairs "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set(directory ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded)
+  # By way of a copy, so that text that has not changed causes no rebuild.
+  file(WRITE ${directory}/next "${pairs}")
+  file(COPY_FILE ${directory}/next ${directory}/embedded.inc ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE ${directory})
+endfunction()

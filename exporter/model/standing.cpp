@@ -1,0 +1,159 @@
+#include "model/standing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "model/lag.hpp"
+
+namespace tidemark::model {
+namespace {
+
+// The lag alert's own default.
+constexpr double usual_max_lag = 1000;
+// Longer than consumers commonly leave between two commits.
+constexpr double longest_sawtooth_seconds = 60;
+
+Standing judge_by_time(const Lag& lag, double tolerance) {
+  if (lag.time && (lag.time->floor > tolerance || lag.time->least > tolerance + longest_sawtooth_seconds))
+    return Standing::past_tolerance;
+  if (!lag.records) return Standing::unknown;
+  if (lag.catch_up_seconds == 0.0) return Standing::ok;
+  const bool is_within =
+      lag.time && std::isfinite(lag.time->most) && (lag.time->floor || lag.time->most <= tolerance);
+  return is_within ? Standing::ok : Standing::undecided;
+}
+
+Standing judge(const Lag& lag, const RankedGroup& group) {
+  const Standing otherwise = lag.records ? Standing::ok : Standing::unknown;
+  if (!group.has_tolerance()) {
+    const bool is_behind =
+        lag.records > usual_max_lag || (lag.time && lag.time->least > longest_sawtooth_seconds);
+    return is_behind ? Standing::behind : otherwise;
+  }
+  const GroupPolicy& policy = *group.policy;
+  if (policy.max_lag && lag.records > static_cast<double>(*policy.max_lag)) return Standing::past_tolerance;
+  return policy.max_lag_time ? judge_by_time(lag, in_seconds(*policy.max_lag_time)) : otherwise;
+}
+
+Lag lag_on_topic(const RankedGroup& group, const Subscription& subscription) {
+  if (subscription.commit_count == 0) return {};
+  Lag lag{.time = subscription.time_lag,
+          .consumed_per_second = subscription.consumed_per_second,
+          .produced_per_second = subscription.produced_per_second,
+          .catch_up_seconds = catch_up_seconds(*group.snapshot, subscription)};
+  if (const auto records = backlog(*group.snapshot, subscription))
+    lag.records = static_cast<double>(*records);
+  if (lag.time && !lag.records) lag.time->most = std::numeric_limits<double>::infinity();
+  lag.standing = judge(lag, group);
+  return lag;
+}
+
+Lag over_both(const Lag& one, const Lag& other) {
+  if (one.standing == Standing::no_commits) return other;
+  if (other.standing == Standing::no_commits) return one;
+  const auto sum = [&](std::optional<double> Lag::* field) {
+    return one.*field && other.*field ? std::optional(*(one.*field) + *(other.*field)) : std::nullopt;
+  };
+  Lag both{std::min(one.standing, other.standing), sum(&Lag::records), std::nullopt,
+           sum(&Lag::consumed_per_second), sum(&Lag::produced_per_second)};
+  if (one.catch_up_seconds && other.catch_up_seconds)
+    both.catch_up_seconds = std::max(one.catch_up_seconds, other.catch_up_seconds);
+  if (!one.time && !other.time) return both;
+  const TimeLag unbounded{.most = std::numeric_limits<double>::infinity()};
+  const TimeLag first = one.time.value_or(unbounded);
+  const TimeLag second = other.time.value_or(unbounded);
+  both.time = {std::max(first.least, second.least), std::max(first.most, second.most)};
+  return both;
+}
+
+Lag lag_of_group(const RankedGroup& group) {
+  const GroupFacts& facts = *group.facts;
+  Lag lag;
+  if (facts.type == GroupType::share) {
+    for (const ShareLag& one : facts.share_lags)
+      lag.records = lag.records.value_or(0) + static_cast<double>(one.records);
+    if (lag.records) lag.standing = judge(lag, group);
+    return lag;
+  }
+  if (!facts.has_commits) return {.standing = Standing::unknown};
+  for (const Subscription& subscription : group.subscriptions)
+    lag = over_both(lag, lag_on_topic(group, subscription));
+  return lag;
+}
+
+// Whether a group between two commits is undecided or ok changes by the second, and must not move it about.
+auto severity(const Lag& lag) {
+  return std::tuple(lag.standing == Standing::undecided ? Standing::ok : lag.standing,
+                    -(lag.time ? lag.time->least : 0), -lag.records.value_or(0));
+}
+
+}  // namespace
+
+std::string_view name(Standing standing) {
+  return std::to_array<std::string_view>(
+             {"past_tolerance", "behind", "unknown", "undecided", "ok", "no_commits"})
+      .at(static_cast<std::size_t>(standing));
+}
+
+std::vector<RankedGroup> rank_groups(std::span<const std::shared_ptr<const Snapshot>> snapshots) {
+  std::vector<RankedGroup> groups;
+  for (const auto& snapshot : snapshots) {
+    for (Index i = 0; i < snapshot->groups.size(); ++i) {
+      const GroupFacts& facts = snapshot->groups[i];
+      RankedGroup& group = groups.emplace_back(
+          RankedGroup{snapshot.get(), &facts, snapshot->policies.of_group(facts.name),
+                      std::ranges::equal_range(snapshot->subscriptions, i, {}, &Subscription::group)});
+      group.lag = lag_of_group(group);
+    }
+  }
+  std::ranges::sort(groups, {}, [](const RankedGroup& group) {
+    return std::tuple(group.is_silenced(), severity(group.lag), std::string_view(group.facts->name),
+                      std::string_view(group.snapshot->cluster));
+  });
+  return groups;
+}
+
+std::vector<RankedTopic> rank_topics(const RankedGroup& group) {
+  std::vector<RankedTopic> topics;
+  topics.reserve(group.subscriptions.size());
+  for (const Subscription& one : group.subscriptions)
+    topics.push_back({&one, &group.snapshot->layout.topics[one.topic], lag_on_topic(group, one)});
+  std::ranges::sort(topics, {}, [](const RankedTopic& one) {
+    return std::pair(severity(one.lag), one.subscription->topic);
+  });
+  return topics;
+}
+
+std::vector<PartitionStanding> rank_partitions(const RankedGroup& group, const Subscription& subscription) {
+  const Snapshot& snapshot = *group.snapshot;
+  const Topic& topic = snapshot.layout.topics[subscription.topic];
+  std::vector<PartitionStanding> partitions;
+  partitions.reserve(topic.partition_count);
+  for (Index number = 0; number < topic.partition_count; ++number) {
+    partitions.push_back(
+        {.topic = &topic,
+         .number = number,
+         .high_watermark = snapshot.layout.partitions[topic.first_partition + number].high_watermark});
+  }
+  for (Index i = subscription.first_commit; i < subscription.first_commit + subscription.commit_count; ++i) {
+    const Commit& commit = snapshot.commits[i];
+    PartitionStanding& one = partitions[commit.partition - topic.first_partition];
+    one.committed = commit.offset;
+    one.records = lag(commit.offset, snapshot.layout.partitions[commit.partition]);
+    one.stalled_seconds = snapshot.stalled_seconds[i];
+    if (!snapshot.lag_seconds.empty()) one.seconds = snapshot.lag_seconds[i];
+  }
+  if (const auto& membership = group.facts->membership; membership && membership->assignment) {
+    const auto& [members, owners, idle_members] = *membership->assignment;
+    for (auto next = std::ranges::lower_bound(owners, topic.first_partition, {}, &Ownership::partition);
+         next != owners.end() && next->partition < topic.first_partition + topic.partition_count; ++next)
+      partitions[next->partition - topic.first_partition].owner = &members[next->member];
+  }
+  std::ranges::sort(partitions, {}, [](const PartitionStanding& one) {
+    return std::pair(-one.records.value_or(-1), one.number);
+  });
+  return partitions;
+}
+
+}  // namespace tidemark::model
