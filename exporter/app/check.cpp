@@ -6,6 +6,7 @@
 #include "app/command.hpp"
 #include "app/process_usage.hpp"
 #include "config/load.hpp"
+#include "http/server.hpp"
 #include "metrics/snapshot_part.hpp"
 #include "model/text.hpp"
 
@@ -58,6 +59,7 @@ int check(const config::CommandLine& command_line) {
                   command_line.config_file.empty() ? "from flags" : command_line.config_file.string());
 
   metrics::LiveFacts live{.process = process_usage({})};
+  for (const std::string_view limit : http::limit_names) live.refusals[{"web", limit}] = 0;
   metrics::Snapshots snapshots;
   for (const collect::Options& cluster : config.clusters) {
     if (auto snapshot = check_cluster(cluster, live, list)) snapshots.push_back(std::move(snapshot));

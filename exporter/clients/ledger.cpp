@@ -195,33 +195,31 @@ std::shared_ptr<Ledger::Series> Ledger::series_for(const Instance& instance, Mea
 }
 
 void Ledger::count(Instance& instance, const Report& report, Instant made_at, bool is_baseline) {
-  std::map<ReadingKey, double> values;
+  std::set<const double*> reported;
   std::map<std::pair<Measure, std::string>, double> growth;
   for (const Reading& reading : report.readings) {
-    const ReadingKey key{reading.measure, reading.subject, reading.part};
+    const auto [known, is_new] =
+        instance.values.try_emplace({reading.measure, reading.subject, reading.part}, 0);
     // Statistics can repeat a key, for an old and a new object of one name.
-    if (!values.emplace(key, reading.value).second) continue;
-    const auto known = instance.values.find(key);
-    if (known == instance.values.end())
-      instance.weight += weight(reading.subject.size() + reading.part.size());
-    const double before =
-        known != instance.values.end() && known->second <= reading.value ? known->second : 0;
+    if (!reported.insert(&known->second).second) continue;
+    if (is_new) instance.weight += weight(reading.subject.size() + reading.part.size());
+    const double earlier = std::exchange(known->second, reading.value);
+    const double before = earlier <= reading.value ? earlier : 0;
     growth[{reading.measure, reading.subject}] += is_baseline ? 0 : (reading.value - before) * reading.weight;
   }
   // What a report leaves out is remembered, in case it comes back. A partition that leaves the statistics
   // comes back from 0, but its topic stays on the books.
-  for (const auto& [key, value] : instance.values) values.emplace(key, is_statistics(report) ? 0 : value);
-  instance.values = std::move(values);
+  if (is_statistics(report)) {
+    for (auto& [key, value] : instance.values) value = reported.contains(&value) ? value : 0;
+  }
   if (counted_by(instance) != &instance) return;
 
   for (const auto& [what, amount] : growth) {
     Track& track = instance.tracks[what];
-    if (track.series) continue;
-    track.series = series_for(instance, what.first, what.second);
-    track.window.add(instance.made_at, 0, rules_.rate_window);
-  }
-  for (auto& [what, track] : instance.tracks) {
-    const double amount = growth[what];
+    // It stood still through any reports that left it out.
+    if (!track.series || track.window.newest() < instance.made_at)
+      track.window.add(instance.made_at, 0, rules_.rate_window);
+    if (!track.series) track.series = series_for(instance, what.first, what.second);
     const double repeated = std::min(amount, track.series->counted_ahead);
     track.series->counted_ahead -= repeated;
     track.series->total += amount - repeated;

@@ -53,6 +53,7 @@ constexpr auto error_as_value = asio::as_tuple(asio::use_awaitable);
 
 class Session;
 
+// In the order of limit_names.
 enum class Limit : std::uint8_t {
   connections,
   header_size,
@@ -62,8 +63,6 @@ enum class Limit : std::uint8_t {
   queue,
   quota
 };
-constexpr auto limit_names = std::to_array<std::string_view>(
-    {"connections", "header_size", "body_size", "idle_time", "transfer_time", "queue", "quota"});
 
 std::optional<Limit> limit_behind(unsigned status) {
   if (status == 413) return Limit::body_size;

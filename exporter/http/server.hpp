@@ -1,6 +1,7 @@
 // An HTTP/1.1 server on one thread. Its routes are passed in.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -72,6 +73,9 @@ struct Site {
   std::chrono::milliseconds idle_timeout = std::chrono::seconds(150);
   std::chrono::milliseconds transfer_timeout = std::chrono::seconds(30);
 };
+
+inline constexpr auto limit_names = std::to_array<std::string_view>(
+    {"connections", "header_size", "body_size", "idle_time", "transfer_time", "queue", "quota"});
 
 // By site and limit.
 using Refusals = std::map<std::pair<std::string, std::string_view>, std::uint64_t>;

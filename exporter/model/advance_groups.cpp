@@ -14,6 +14,8 @@ namespace {
 
 // How long a group is remembered while listings fail. A failed listing is not a deletion.
 constexpr auto unlisted_group_lifetime = std::chrono::minutes(15);
+// While a coordinator moves, there is a moment when no broker lists its groups and none gives an error.
+constexpr std::uint64_t cycles_of_grace = 3;
 
 // Appends the commits of the group added last, with a subscription for each topic that it reads.
 void add_subscriptions(Snapshot& snapshot, std::vector<Commit>& commits) {
@@ -186,7 +188,7 @@ void advance_groups(Step& step) {
   }
   std::erase_if(history.groups, [&](const auto& entry) {
     const GroupHistory& known = entry.second;
-    return known.seen_in_cycle != history.cycle &&
+    return history.cycle - known.seen_in_cycle > cycles_of_grace &&
            (step.observation.every_group_listed || step.now - known.seen_at > unlisted_group_lifetime);
   });
   mark_groups_over_limit(step.snapshot, step.observation.groups, step.rules.max_group_partitions);

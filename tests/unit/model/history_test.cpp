@@ -134,9 +134,17 @@ TEST_F(Advance, AFailedListingIsNotADeletion) {
   EXPECT_EQ(consumed(orders(start + 20s, {100}, {{0, 100}})), 5);
 }
 
+TEST_F(Advance, AGroupThatNoBrokerListsForAMomentKeepsItsRate) {
+  next(orders(start, {100}, {{0, 0}}));
+  Observation between_coordinators = orders(start + 10s, {100});
+  between_coordinators.groups.clear();
+  EXPECT_TRUE(next(between_coordinators).groups.empty());
+  EXPECT_EQ(consumed(orders(start + 20s, {100}, {{0, 100}})), 5);
+}
+
 TEST_F(Advance, WhatIsDeletedIsForgotten) {
   next(orders(start, {100}, {{0, 0}}));
-  next({.layout = {.cluster_id = "cluster"}});
+  for (int cycle = 0; cycle < 4; ++cycle) next({.layout = {.cluster_id = "cluster"}});
   EXPECT_TRUE(history.groups.empty());
   EXPECT_TRUE(history.topics.empty());
 }
