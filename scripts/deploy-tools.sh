@@ -32,7 +32,7 @@ download_base_image() { as_root mmdebstrap --variant=minbase trixie "$1/root.tar
 # settings in build/image/config.json.
 build_image() {
   local image=$build/image sources
-  sources=$(cd "$root" && find CMakeLists.txt cmake exporter deploy/Dockerfile deploy/debian examples alerts -type f \
+  sources=$(cd "$root" && find CMakeLists.txt cmake exporter deploy/Dockerfile deploy/debian docs/runbooks examples alerts -type f \
     -exec sha256sum {} + | sort | sha256sum)
   [[ -e $image/sources && $(<"$image/sources") == "$sources" ]] && return
   fetch debian-13 download_base_image

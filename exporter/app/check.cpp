@@ -28,6 +28,25 @@ std::size_t count_series(const config::Config& config, const metrics::LiveFacts&
   return count;
 }
 
+void check_listener(std::string_view setting, const model::Address& address, Checklist& list) try {
+  http::Server().listen({.host = address.host, .port = address.port});
+  Checklist::pass("listener", fmt::format("{} {} is free", setting, to_string(address)));
+} catch (const std::runtime_error& error) {
+  const std::string problem = fmt::format("{} {}: {}", setting, to_string(address), error.what());
+  if (error.what() == std::generic_category().message(EADDRINUSE))
+    return Checklist::note("listener", problem + "; unless that is the exporter, choose another");
+  list.fail("listener", problem + "; choose an address of this machine");
+}
+
+void check_filters(const model::Snapshot& snapshot) {
+  const std::string kept =
+      fmt::format("topics kept: {} of {}; groups kept: {}", snapshot.layout.topics.size(),
+                  snapshot.layout.visible_topics, snapshot.groups.size());
+  if (snapshot.layout.topics.empty() && snapshot.layout.visible_topics > 0)
+    return Checklist::note("filters", kept + "; see topic.filter and topic.exclude");
+  Checklist::pass("filters", kept);
+}
+
 // Null if the cluster cannot be reached.
 std::shared_ptr<const model::Snapshot> check_cluster(collect::Options cluster, metrics::LiveFacts& live,
                                                      Checklist& list) {
@@ -38,6 +57,7 @@ std::shared_ptr<const model::Snapshot> check_cluster(collect::Options cluster, m
   collect::Sampler sampler(cluster);
   auto snapshot = sampler.sample(between_cycles, between_cycles);
   check_rights(cluster, sampler, list);
+  if (snapshot) check_filters(*snapshot);
   if (snapshot) check_declared(cluster, *snapshot, list);
   live.clusters.push_back(sampler.health());
   return snapshot;
@@ -57,6 +77,9 @@ int check(const config::CommandLine& command_line) {
   }
   Checklist::pass("configuration",
                   command_line.config_file.empty() ? "from flags" : command_line.config_file.string());
+  check_listener("web.listen_address", config.web.listen_address, list);
+  if (const auto& address = config.clients.listen_address)
+    check_listener("clients.listen_address", *address, list);
 
   metrics::LiveFacts live{.process = process_usage({})};
   for (const std::string_view limit : http::limit_names) live.refusals[{"web", limit}] = 0;

@@ -9,6 +9,7 @@
 
 #include "app/command.hpp"
 #include "auth/secrets.hpp"
+#include "collect/own_rights.hpp"
 #include "collect/sampler.hpp"
 #include "model/text.hpp"
 #include "views/json.hpp"
@@ -37,6 +38,7 @@ collect::Options options_for_lag(collect::Options cluster, const LagOptions& lag
     cluster.needs = cluster.needs | time_lag_of_each_partition;
     cluster.declared_groups = {*lag.group};
     cluster.has_declared_groups_only = true;
+    cluster.topics = {};
   }
   if (!lag.has_tolerance()) return cluster;
   cluster.policies.of_group = [declared = cluster.policies.of_group, &lag](std::string_view group) {
@@ -101,7 +103,14 @@ bool tell_problems(const views::Status& status, Groups groups, const LagOptions&
     for (const std::string& problem : views::problems_of(status, health)) complain(prefix + problem);
   }
   const bool is_whole = status.snapshots.size() == status.clusters.size();
-  if (!lag.group || !groups.empty()) return is_whole;
+  if (!lag.group && groups.empty() && is_whole)
+    complain(
+        "no group can be seen; if there are any, look at the filters, and at the rights with tidemark check");
+  const auto is_read = [](const RankedGroup& one) {
+    return one.facts->has_commits || one.facts->type == model::GroupType::share;
+  };
+  if (!lag.group) return is_whole;
+  if (!groups.empty()) return is_whole && std::ranges::any_of(groups, is_read);
   if (is_whole) complain(model::named("group", *lag.group) + " does not exist");
   return false;
 }
@@ -115,7 +124,17 @@ bool may_hide_a_group(const views::Status& status) {
                              [](const auto& snapshot) { return snapshot->groups_left_out > 0; });
 }
 
-std::string_view why_undecided(Standing standing) {
+// Kafka leaves such a topic out of a group's commits, without an error.
+void warn_of_hidden_topics(collect::Sampler& sampler) {
+  model::Faults faults;
+  const auto rights = collect::read_own_rights(sampler.pool(), std::string(model::transaction_log), faults);
+  if (rights && !rights->on_any_topic.has(model::Operation::describe))
+    complain("Describe covers only some topics, and lag on any other is not seen");
+}
+
+std::string_view why_undecided(const model::Lag& lag) {
+  const Standing standing = lag.standing;
+  if (lag.uncounted_partitions > 0) return "a partition has records and no usable commit";
   if (standing == Standing::no_commits) return "it has no commits";
   if (standing == Standing::unknown) return "its commits or offsets cannot be read";
   return "its lag in seconds is not known well enough; try a longer --sample";
@@ -138,7 +157,7 @@ int judge_gate(const views::Status& status, Groups groups, const LagOptions& lag
       complain(subject + " is past its tolerance");
     } else if (standing != Standing::ok) {
       ++undecided;
-      complain(fmt::format("{} cannot be judged: {}", subject, why_undecided(standing)));
+      complain(fmt::format("{} cannot be judged: {}", subject, why_undecided(group.lag)));
     }
   }
   if (past > 0) return exit_past_tolerance;
@@ -169,7 +188,11 @@ int show_lag(const config::Config& config, const LagOptions& options) {
     print_groups(status, groups, options);
     const bool has_answer = tell_problems(status, groups, options);
     if (!options.watches && !has_answer) return EXIT_FAILURE;
-    if (!options.watches) return options.is_gate ? judge_gate(status, groups, options) : EXIT_SUCCESS;
+    if (options.is_gate) {
+      std::ranges::for_each(samplers, warn_of_hidden_topics);
+      return judge_gate(status, groups, options);
+    }
+    if (!options.watches) return EXIT_SUCCESS;
     // A cluster that did not answer is reconnected to only while its pool runs.
     for (collect::Sampler& sampler : samplers)
       sampler.pool().wait_until(std::max(start + options.sample, model::Clock::now() + gate_pace));

@@ -23,6 +23,7 @@
 #include "broker/diagnosis.hpp"
 #include "broker/lookup.hpp"
 #include "broker/manners.hpp"
+#include "wire/metadata.hpp"
 #include "wire/sasl.hpp"
 
 namespace tidemark::broker {
@@ -310,7 +311,8 @@ class AsioLink final : public Link, public std::enable_shared_from_this<AsioLink
       co_await wakeup_.async_wait(asio::as_tuple(use_awaitable));
       if (!failure_ || retired_) co_return;
       Job reconnect{.deadline = Clock::now() + shared_.options.timeout};
-      if (unanswered_) reconnect.requests.push_back(*unanswered_);
+      // A broker can take connections and still hang.
+      if (last_symptom_ == Symptom::timed_out) reconnect.requests.push_back(wire::metadata_request({}));
       failure_ = co_await attempt(reconnect);
       co_return;
     }
@@ -347,7 +349,7 @@ class AsioLink final : public Link, public std::enable_shared_from_this<AsioLink
                                   job.requests[position].api != model::ApiKey::metadata;
       if (!was_on_request && !was_connected) co_return failure;
       if (!was_on_request || std::exchange(dropped_at, position) != position) continue;
-      if (was_cut_) co_return failure;
+      if (last_symptom_ == Symptom::cut) co_return failure;
       manners_.avoid(job.requests[position].api, Clock::now());
     }
   }
@@ -371,7 +373,6 @@ class AsioLink final : public Link, public std::enable_shared_from_this<AsioLink
     const bool is_located = connection_ != nullptr;
     const bool is_new = !connection_ || !connection_->is_usable();
     if (is_new) connection_ = std::make_shared<Connection>(shared_);
-    unanswered_.reset();
     Symptom symptom = Symptom::refused;
     std::string detail;
     try {
@@ -398,9 +399,7 @@ class AsioLink final : public Link, public std::enable_shared_from_this<AsioLink
     const auto broken = std::exchange(connection_, nullptr);
     broken->close();
     failed_at_ = broken->step();
-    was_cut_ = symptom == Symptom::cut;
-    if (symptom == Symptom::timed_out && !job.is_aside && job.answers.size() < job.requests.size())
-      unanswered_ = job.requests[job.answers.size()];
+    last_symptom_ = symptom;
     co_return explain({failed_at_, symptom, detail, broken->was_asked_for_certificate(), !versions_.empty()});
   }
 
@@ -424,9 +423,7 @@ class AsioLink final : public Link, public std::enable_shared_from_this<AsioLink
   Backoff backoff_;
   Endpoints endpoints_;
   Step failed_at_{};
-  bool was_cut_ = false;
-  // A broker can take connections and still hang, so it is let back in only when it has answered this.
-  std::optional<wire::Request> unanswered_;
+  Symptom last_symptom_{};
   std::deque<std::shared_ptr<Job>> jobs_;
   std::shared_ptr<Connection> connection_;
   wire::BrokerVersions versions_;

@@ -90,9 +90,7 @@ class Pool::State {
     if (found == brokers_.end()) return nullptr;
     auto& link = second_links_[found->second];
     if (!link) link = network_->open(found->second, false);
-    auto job = submit(*link, {std::move(call.request)});
-    job->is_aside = true;
-    return job;
+    return submit(*link, {std::move(call.request)});
   }
 
   void wait_until(model::Instant time, const std::function<bool()>& or_until) {

@@ -36,8 +36,6 @@ struct Job {
   model::Instant deadline;
   std::vector<Answer> answers;
   bool done = false;
-  // Nothing waits for it.
-  bool is_aside = false;
 };
 
 // A broker that fails or misses the timeout is skipped, with that failure as its answer, until a reconnect in

@@ -23,9 +23,7 @@ Receipt receipt_for(Ledger::Outcome outcome, const std::string& application) {
 
 }  // namespace
 
-Intake::Intake(LedgerRules rules) : ledger_(std::move(rules), model::Clock::now()) {
-  for (const std::string_view name : verdict_names) verdicts_[name] = 0;
-}
+Intake::Intake(LedgerRules rules) : ledger_(std::move(rules), model::Clock::now()) {}
 
 void Intake::set_rules(LedgerRules rules) {
   const std::scoped_lock lock(mutex_);
@@ -54,15 +52,13 @@ Receipt Intake::take(const std::function<std::vector<Report>()>& parse) {
   return receipt;
 }
 
-void Intake::count(Verdict verdict) {
-  const std::scoped_lock lock(mutex_);
-  ++verdicts_[verdict_names.at(static_cast<std::size_t>(verdict))];
-}
+void Intake::count(Verdict verdict) { ++verdicts_.at(static_cast<std::size_t>(verdict)); }
 
 model::Totals Intake::totals() {
   const std::scoped_lock lock(mutex_);
   model::Totals totals = ledger_.totals(model::Clock::now());
-  totals.reports = verdicts_;
+  for (std::size_t i = 0; i < verdict_names.size(); ++i)
+    totals.reports[verdict_names.at(i)] = verdicts_.at(i);
   return totals;
 }
 

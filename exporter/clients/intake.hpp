@@ -1,6 +1,8 @@
 // Takes clients' documents from any thread, and gives their Totals.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <functional>
 #include <mutex>
 
@@ -37,7 +39,8 @@ class Intake {
 
   std::mutex mutex_;
   Ledger ledger_;
-  std::map<std::string_view, std::uint64_t> verdicts_;
+  // Not under the lock, for which the listener's thread must never wait.
+  std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Verdict::busy) + 1> verdicts_{};
 };
 
 }  // namespace tidemark::clients

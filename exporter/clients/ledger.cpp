@@ -17,6 +17,8 @@ using model::Measure;
 constexpr auto twin_tolerance = std::chrono::milliseconds(100);
 constexpr auto strangers_tolerance = std::chrono::milliseconds(1);
 constexpr auto longest_transit = std::chrono::seconds(2);
+// All applications together may have that many times the counters of one.
+constexpr std::size_t shares_of_counters = 4;
 constexpr auto sweep_interval = std::chrono::seconds(1);
 
 bool is_statistics(const Report& report) { return report.source == statistics_source; }
@@ -75,12 +77,27 @@ Ledger::Outcome Ledger::add(std::vector<Report> reports, Instant now) {
   for (Report& report : reports) apply_filters(report, rules_);
   if (now - swept_at_ >= sweep_interval) expire(now);
   if (reports.empty()) return Outcome::accepted;
-  const Usage limits{rules_.max_instances, rules_.max_readings, rules_.max_counters};
-  if (!shares_.grant(reports.front().client.application, demand_of(reports), limits))
-    return Outcome::over_limit;
+  const Limits limits{{rules_.max_instances, rules_.max_readings, shares_of_counters * rules_.max_counters},
+                      rules_.max_counters};
+  const bool fits = shares_.grant(reports.front().client.application,
+                                  !std::ranges::all_of(reports, &Report::closed), demand_of(reports), limits);
+  if (!fits) keep_what_is_held(reports);
   bool any_taken = false;
   for (const Report& report : reports) any_taken |= take(report, now);
+  if (!fits) return Outcome::over_limit;
   return any_taken ? Outcome::accepted : Outcome::stale;
+}
+
+// A client's first error is a new counter, and must not cost it the counts that show the failures.
+void Ledger::keep_what_is_held(std::vector<Report>& reports) const {
+  std::erase_if(reports, [&](const Report& report) { return !instances_.contains(key_of(report)); });
+  for (Report& report : reports) {
+    const Instance& instance = instances_.at(key_of(report));
+    std::erase_if(report.readings, [&](const Reading& reading) {
+      return !instance.values.contains({reading.measure, reading.subject, reading.part});
+    });
+    if (weight_of_owned(report) > weight_of_owned(instance.latest)) report.owned.clear();
+  }
 }
 
 Usage Ledger::demand_of(std::span<const Report> reports) const {

@@ -22,7 +22,7 @@ struct LedgerRules {
   // The first two are for all applications together.
   std::size_t max_instances = 20'000;
   std::size_t max_readings = 500'000;
-  std::size_t max_counters = 10'000;
+  std::size_t max_counters = 25'000;
 };
 
 class Ledger {
@@ -34,8 +34,8 @@ class Ledger {
   // They hold for the reports that follow.
   void set_rules(LedgerRules rules) { rules_ = std::move(rules); }
 
-  // The reports are one application's. Past a limit, nothing changes. Stale means that every report is older
-  // than one already taken.
+  // The reports are one application's. Past a limit, only what is already held is updated. Stale means that
+  // every report is older than one already taken.
   Outcome add(std::vector<Report> reports, model::Instant now);
 
   model::Totals totals(model::Instant now);
@@ -79,6 +79,7 @@ class Ledger {
 
   static InstanceKey key_of(const Report& report);
   [[nodiscard]] Usage demand_of(std::span<const Report> reports) const;
+  void keep_what_is_held(std::vector<Report>& reports) const;
   bool take(const Report& report, model::Instant now);
   Instance& admit(const Report& report, model::Instant now);
   void find_twin(const InstanceKey& key, Instance& instance);

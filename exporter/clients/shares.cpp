@@ -5,12 +5,13 @@ namespace {
 
 constexpr std::size_t most_refused_names = 100'000;
 
-bool fits(const Usage& own, const Usage& total, const Usage& more, const Usage& limits) {
+bool fits(const Usage& own, const Usage& total, const Usage& more, const Limits& limits) {
   const auto leaves_as_much_free = [&](std::size_t Usage::* kind) {
-    return more.*kind == 0 || own.*kind + total.*kind + (2 * (more.*kind)) <= limits.*kind;
+    return more.*kind == 0 || own.*kind + total.*kind + (2 * (more.*kind)) <= limits.of_all.*kind;
   };
   return leaves_as_much_free(&Usage::instances) && leaves_as_much_free(&Usage::readings) &&
-         (more.counters == 0 || own.counters + more.counters <= limits.counters);
+         leaves_as_much_free(&Usage::counters) &&
+         (more.counters == 0 || own.counters + more.counters <= limits.own_counters);
 }
 
 }  // namespace
@@ -22,11 +23,11 @@ Usage& Usage::operator+=(const Usage& more) {
   return *this;
 }
 
-bool Shares::grant(const std::string& application, const Usage& more, const Usage& limits) {
+bool Shares::grant(const std::string& application, bool lives_on, const Usage& more, const Limits& limits) {
   const auto [entry, is_new] = accounts_.try_emplace(application);
   Account& account = entry->second;
   const std::size_t name_hash = std::hash<std::string>{}(application);
-  if (account.is_stranger && (!is_new || refused_names_.contains(name_hash))) {
+  if (account.is_stranger && lives_on && (!is_new || refused_names_.contains(name_hash))) {
     account.is_stranger = false;
     strangers_.instances -= account.usage.instances;
     strangers_.readings -= account.usage.readings;

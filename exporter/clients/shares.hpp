@@ -15,15 +15,20 @@ struct Usage {
   Usage& operator+=(const Usage& more);
 };
 
+struct Limits {
+  Usage of_all;
+  std::size_t own_counters = 0;
+};
+
 // How many a thing with that many bytes of names counts for.
 inline std::size_t weight(std::size_t name_bytes) { return 1 + (name_bytes / 256); }
 
 class Shares {
  public:
-  // An application may hold no more instances and readings than stay free, and `limits.counters` counters.
-  // Those that have been heard only once count as one, as their names may be new each time. Notes what it
-  // grants.
-  bool grant(const std::string& application, const Usage& more, const Usage& limits);
+  // An application may hold no more than stays free, and `own_counters` counters. Strangers count as one, as
+  // their names may be new each time; one stops being that when it reports again with a client that
+  // `lives_on`. Notes what it grants.
+  bool grant(const std::string& application, bool lives_on, const Usage& more, const Limits& limits);
 
   // Replaces the notes with what each application really holds.
   void recount(const std::unordered_map<std::string, Usage>& held);

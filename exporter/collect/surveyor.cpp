@@ -20,6 +20,13 @@ std::shared_ptr<const Value> share(Value value) {
   return std::make_shared<const Value>(std::move(value));
 }
 
+// Waiting for one that the cycle has given up on would make the whole round late.
+model::Layout without_silent_brokers(model::Layout layout, std::map<model::BrokerId, bool> is_up) {
+  const auto is_silent = [&](const model::Broker& broker) { return !is_up[broker.id]; };
+  if (!std::ranges::all_of(layout.brokers, is_silent)) std::erase_if(layout.brokers, is_silent);
+  return layout;
+}
+
 }  // namespace
 
 Surveyor::Surveyor(const Options& options, Monitor& monitor)
@@ -28,12 +35,16 @@ Surveyor::Surveyor(const Options& options, Monitor& monitor)
 void Surveyor::serve(model::Observation& observation) {
   const bool has_returned = has_a_broker_returned();
   std::unique_lock lock(mutex_);
-  is_due_ |= has_returned;
   const model::Instant now = model::Clock::now();
   const bool is_first = !started_at_;
+  // Once an interval, or a broker that comes and goes would have the others asked in every cycle.
+  if (has_returned && !is_first && now >= next_early_round_) {
+    is_due_ = true;
+    next_early_round_ = now + options_.slow_interval;
+  }
   if (!layout_ && (is_first || is_due_ || now - *started_at_ >= options_.slow_interval)) {
     is_due_ = false;
-    layout_ = share(observation.layout);
+    layout_ = share(without_silent_brokers(observation.layout, brokers_));
     started_at_ = now;
     changed_.notify_all();
   }
@@ -117,10 +128,7 @@ void Surveyor::run_with_admin(Collector collector, model::ApiKey api, const mode
                               const std::stop_token& stop,
                               const std::function<void(model::BrokerId, model::Faults&)>& round) {
   if (layout.brokers.empty()) return;
-  auto is_up = monitor_.health().brokers;
-  const auto up =
-      std::ranges::find_if(layout.brokers, [&](const model::Broker& one) { return is_up[one.id]; });
-  const model::Broker& broker = up != layout.brokers.end() ? *up : layout.brokers.front();
+  const model::Broker& broker = layout.brokers.front();
   // An idle client of librdkafka's takes five minutes to learn that a broker has moved.
   if (std::exchange(admin_address_, broker.address) != broker.address) admin_.reset();
   monitor_.run(collector, [&](model::Faults& faults) {

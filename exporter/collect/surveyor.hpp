@@ -52,6 +52,7 @@ class Surveyor {
   std::shared_ptr<const model::Layout> layout_;
   std::optional<model::Instant> started_at_;
   bool is_due_ = false;
+  model::Instant next_early_round_;
   std::jthread thread_;
 };
 

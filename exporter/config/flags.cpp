@@ -163,6 +163,7 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   if (*yes && line.action != CommandLine::Action::apply_topics)
     throw Error("--yes: only topics apply takes it");
 
+  if (*check && line.lag.is_gate) throw Error("--config.check: it would pass the gate without looking");
   if (*check) line.action = CommandLine::Action::check_config;
   if (*version) line.action = CommandLine::Action::show_version;
   if (*file) line.config_file = file->results().back();

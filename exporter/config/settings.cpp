@@ -239,8 +239,8 @@ std::vector<Setting> define_settings() {
        add_stats_files, true},
       {"clients.expiry", "DURATION", "2m", "How long a silent client's series stay.",
        [](Config& config, const Value& value) { config.clients.expiry = parse_duration(value.text, 1s); }},
-      {"clients.max-counters", "COUNT", "10000", "The most counters that one application's clients may have.",
-       [](Config& config, const Value& value) { config.clients.max_counters = parse_count(value.text, 1); }},
+      {"clients.max-counters", "COUNT", "25000", "The most counters that one application's clients may have.",
+       [](Config& config, const Value& value) { config.clients.max_counters = std::min<std::size_t>(parse_count(value.text, 1), 1'000'000'000); }},
 
       {"log.level", "LEVEL", "info", "debug, info, warn or error.",
        [](Config& config, const Value& value) {

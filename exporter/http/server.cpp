@@ -14,6 +14,7 @@
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
 #include <list>
+#include <map>
 #include <sstream>
 #include <thread>
 
@@ -48,6 +49,10 @@ constexpr std::size_t max_connections = 400;
 // While this much of all bodies is half received, only small ones go on.
 constexpr std::size_t max_arriving_bytes = std::size_t{96} << 20U;
 constexpr std::size_t small_body_bytes = std::size_t{128} << 10U;
+// While responses of this much are under way, those whose readers are slow make room.
+constexpr std::size_t max_leaving_bytes = std::size_t{64} << 20U;
+constexpr auto slow_reader = std::chrono::seconds(2);
+constexpr auto not_writing = std::chrono::steady_clock::time_point::max();
 constexpr auto linger_timeout = std::chrono::seconds(2);
 constexpr auto error_as_value = asio::as_tuple(asio::use_awaitable);
 
@@ -85,6 +90,9 @@ struct Listener {
   // Least recently active first.
   std::list<Session*> sessions;
   std::size_t arriving_bytes = 0;
+  // How many sessions are writing each piece of a body. Scrapes share pieces.
+  std::map<const std::string*, std::size_t> leaving;
+  std::size_t leaving_bytes = 0;
 };
 
 std::string_view view(beast::string_view text) { return {text.data(), text.size()}; }
@@ -316,7 +324,34 @@ class Session {
     pieces.front() = asio::buffer(header);
     if (head.method() == verb::head) pieces.resize(1);
     stream_.plain().expires_after(listener_.site.transfer_timeout);
-    co_return std::get<0>(co_await asio::async_write(stream_, pieces, error_as_value));
+    note_leaving(response);
+    const beast::error_code error = std::get<0>(co_await asio::async_write(stream_, pieces, error_as_value));
+    note_left(response);
+    co_return error;
+  }
+
+  void note_leaving(const Response& response) {
+    writing_since_ = std::chrono::steady_clock::now();
+    for (const auto& piece : response.body)
+      listener_.leaving_bytes += ++listener_.leaving[piece.get()] == 1 ? piece->size() : 0;
+    if (listener_.leaving_bytes <= max_leaving_bytes) return;
+    const auto is_slow = [&](const Session* other) {
+      return other->writing_since_ < writing_since_ - slow_reader;
+    };
+    for (Session* other : std::vector(listener_.sessions.begin(), listener_.sessions.end())) {
+      if (!is_slow(other)) continue;
+      listener_.count(Limit::connections);
+      other->evict();
+    }
+  }
+
+  void note_left(const Response& response) {
+    writing_since_ = not_writing;
+    for (const auto& piece : response.body) {
+      if (--listener_.leaving[piece.get()] > 0) continue;
+      listener_.leaving.erase(piece.get());
+      listener_.leaving_bytes -= piece->size();
+    }
   }
 
   // Closing with input unread would reset the connection, and the peer would not see why it was refused.
@@ -338,6 +373,7 @@ class Session {
   Listener& listener_;
   std::optional<std::list<Session*>::iterator> place_;
   bool awaits_response_ = false;
+  std::chrono::steady_clock::time_point writing_since_ = not_writing;
 };
 
 // The connection that has been quiet for longest goes, so idle ones cannot lock a scraper out.

@@ -127,7 +127,8 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
   known.rewinds += has_rewound ? 1 : 0;
 }
 
-void advance_rebalances(GroupFacts& facts, GroupHistory& known, Instant now) {
+void advance_membership(GroupFacts& facts, GroupHistory& known, Instant now) {
+  facts.has_had_members = known.has_had_members |= facts.membership->members > 0;
   const std::uint64_t before = known.rebalances.count();
   known.rebalances.observe(*facts.membership);
   facts.rebalances = known.rebalances.count();
@@ -175,7 +176,7 @@ void advance_groups(Step& step) {
         GroupFacts{group.name, group.type, group.coordinator, std::move(group.membership)});
     facts.share_lags = std::move(group.share_lags);
     facts.is_missing = missing;
-    if (facts.membership) advance_rebalances(facts, known, step.now);
+    if (facts.membership) advance_membership(facts, known, step.now);
     if (!group.commits) continue;
     facts.has_commits = true;
     known.commits_in_cycle = history.cycle;

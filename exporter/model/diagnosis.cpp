@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "model/text.hpp"
 
@@ -27,6 +28,7 @@ constexpr auto cause_names = std::to_array<CauseNames>({
     {"outrun", "KafkaHighConsumerLag"},
     {"not_gaining", "KafkaHighConsumerLag"},
     {"catching_up", "KafkaHighConsumerLag"},
+    {"uncommitted_partitions", "KafkaConsumerStalled"},
     {"records_lost", "KafkaRecordsLost"},
 });
 
@@ -52,30 +54,40 @@ std::string owner_of(const PartitionStanding& partition) {
                      printable(partition.owner->host));
 }
 
-// Soon after a start, a commit that has never moved is stuck if records have long been waiting.
-bool is_stuck(const PartitionStanding& partition, const Snapshot& snapshot, const Lag& lag) {
-  const double watched = in_seconds(snapshot.watched_for);
-  const double waited = partition.seconds.value_or(lag.time ? lag.time->least : 0);
-  return partition.stalled_seconds >= stuck_seconds ||
-         (watched >= least_stuck_seconds && partition.stalled_seconds >= 0.99 * watched &&
-          waited >= stuck_seconds);
+bool has_never_moved(const PartitionStanding& partition, const Snapshot& snapshot) {
+  return partition.stalled_seconds >= 0.99 * in_seconds(snapshot.watched_for);
 }
 
 bool suspect_stuck(const RankedGroup& group, const RankedTopic& topic, Partitions partitions,
                    Suspicions& found) {
-  const auto stuck = [&](const PartitionStanding& one) { return is_stuck(one, *group.snapshot, topic.lag); };
+  const Snapshot& snapshot = *group.snapshot;
+  // A consumer works through a large backlog a partition at a time.
+  std::set<const Member*> draining;
+  for (const PartitionStanding& one : partitions) {
+    if (one.records > partitions[0].records.value_or(0) / 5 && !has_never_moved(one, snapshot))
+      draining.insert(one.owner);
+  }
+  // Soon after a start, the age of the records stands in for the time that was not watched.
+  const auto stuck = [&](const PartitionStanding& one) {
+    const double waited = one.seconds.value_or(topic.lag.time ? topic.lag.time->least : 0);
+    return one.stalled_seconds >= stuck_seconds ||
+           (in_seconds(snapshot.watched_for) >= least_stuck_seconds && has_never_moved(one, snapshot) &&
+            waited >= stuck_seconds && !draining.contains(one.owner));
+  };
   const auto worst = std::ranges::find_if(partitions, stuck);
   if (worst == partitions.end()) return false;
   const auto others = static_cast<std::size_t>(std::ranges::count_if(partitions, stuck)) - 1;
   found.emplace(
       Cause::stuck_partition,
-      fmt::format("Partition {} of {} is stuck: {} and its commit has not moved for at least {}.{}{}",
-                  worst->number, named("topic", topic.topic->name),
-                  *worst->records == 1
-                      ? "1 record waits"
-                      : counted(static_cast<std::size_t>(*worst->records), "record") + " wait",
-                  spell_seconds(worst->stalled_seconds), owner_of(*worst),
-                  others > 0 ? fmt::format(" The same goes for {} more.", others) : ""));
+      fmt::format(
+          "Partition {} of {} is stuck: {} and its commit has not moved for at least {}.{}{}{}",
+          worst->number, named("topic", topic.topic->name),
+          *worst->records == 1 ? "1 record waits"
+                               : counted(static_cast<std::size_t>(*worst->records), "record") + " wait",
+          spell_seconds(worst->stalled_seconds), owner_of(*worst),
+          others > 0 ? fmt::format(" The same goes for {} more.", others) : "",
+          worst->stalled_seconds < stuck_seconds ? " If it commits less often than that, watch for longer."
+                                                 : ""));
   return true;
 }
 
@@ -86,9 +98,13 @@ void suspect_hot(const RankedTopic& topic, Partitions partitions, Suspicions& fo
   found.emplace(
       Cause::hot_partition,
       fmt::format("Partition {} of {} has {:.0f}% of the backlog: its keys are hot, or its owner is slow. "
-                  "More members will not help.{}",
+                  "{}{}",
                   worst.number, named("topic", topic.topic->name),
-                  100 * static_cast<double>(*worst.records) / *topic.lag.records, owner_of(worst)));
+                  100 * static_cast<double>(*worst.records) / *topic.lag.records,
+                  std::ranges::count(partitions, worst.owner, &PartitionStanding::owner) == 1
+                      ? "More members will not help."
+                      : "No second member can share it.",
+                  owner_of(worst)));
 }
 
 void suspect_pace(const RankedTopic& topic, Suspicions& found) {
@@ -113,10 +129,18 @@ void examine_topic(const RankedGroup& group, const RankedTopic& topic, Suspicion
     found.emplace(Cause::records_lost,
                   fmt::format("On {}, records were deleted before it read them: up to {}.", subject,
                               spell_count(static_cast<double>(*lost))));
-  if (topic.lag.standing != Standing::no_commits && !topic.lag.records)
-    found.emplace(Cause::unreadable, fmt::format("Its lag on {} is not known: a partition has no leader that "
-                                                 "answers, or its commits are past the end.",
-                                                 subject));
+  if (topic.lag.uncounted_partitions > 0) {
+    found.emplace(
+        Cause::uncommitted_partitions,
+        fmt::format(
+            "Its lag leaves out {} of {}, with records and either no commit or one past the end. "
+            "It may fail on the first record there, or have started at the end and had nothing to read.",
+            counted(topic.lag.uncounted_partitions, "partition"), subject));
+  } else if (topic.subscription->commit_count > 0 && !topic.lag.records) {
+    found.emplace(
+        Cause::unreadable,
+        fmt::format("Its lag on {} is not known: a partition has no leader that answers.", subject));
+  }
   if (!topic.lag.is_lagging() || found.contains(Cause::no_members)) return;
 
   const std::vector<PartitionStanding> partitions = rank_partitions(group, *topic.subscription);
@@ -140,15 +164,13 @@ void examine_members(const RankedGroup& group, const Membership& membership, Sus
         fmt::format("It keeps rebalancing: at least {} times in the last {}.", count,
                     spell_seconds(in_seconds(std::min<Duration>(recent_span, group.snapshot->watched_for)))));
   }
-  if (!group.lag.is_lagging()) return;
-  if (membership.is_mid_rebalance()) found.emplace(Cause::rebalancing, "It is in the middle of a rebalance.");
-  // One whose commits move assigns its partitions itself, as Flink does. The rate also remembers members that
-  // have just left.
-  const auto has_stalled = [](const Subscription& one) { return one.stalled_seconds >= stuck_seconds; };
-  if (membership.members == 0 &&
-      (!(group.lag.consumed_per_second > 0.0) || std::ranges::any_of(group.subscriptions, has_stalled)))
+  const bool may_be_lagging =
+      group.lag.is_lagging() || (group.lag.standing == Standing::undecided && group.lag.records > 0.0);
+  if (may_be_lagging && group.is_deserted())
     found.emplace(Cause::no_members,
                   "It has no members: the application is down, or the group is abandoned.");
+  if (!group.lag.is_lagging()) return;
+  if (membership.is_mid_rebalance()) found.emplace(Cause::rebalancing, "It is in the middle of a rebalance.");
   if (membership.assignment && membership.assignment->idle_members > 0) {
     found.emplace(
         Cause::idle_members,

@@ -18,6 +18,7 @@ enum class Cause : std::uint8_t {
   outrun,
   not_gaining,
   catching_up,
+  uncommitted_partitions,
   records_lost,
 };
 

@@ -58,6 +58,7 @@ struct GroupHistory {
   std::uint64_t commits_in_cycle = 0;
   RebalanceCounter rebalances;
   std::vector<Instant> rebalanced_at;
+  bool has_had_members = false;
   std::uint64_t rewinds = 0;
   // By the topic's incarnation.
   std::map<std::uint64_t, SubscriptionHistory> subscriptions;

@@ -38,6 +38,8 @@ struct GroupFacts {
   std::uint32_t recent_rebalances = 0;
   // False if its commits could not be read, or were not asked for.
   bool has_commits = false;
+  // In any cycle so far.
+  bool has_had_members = false;
 };
 
 // In seconds, over the partitions whose commit and offsets are known.

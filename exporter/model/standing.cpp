@@ -13,10 +13,13 @@ namespace {
 constexpr double usual_max_lag = 1000;
 // Longer than consumers commonly leave between two commits.
 constexpr double longest_sawtooth_seconds = 60;
+// That of Kafka Streams, which a busy topic fills with far more than those records.
+constexpr double usual_sawtooth_seconds = 30;
 
-Standing judge_by_time(const Lag& lag, double tolerance) {
-  if (lag.time && (lag.time->floor > tolerance || lag.time->least > tolerance + longest_sawtooth_seconds))
-    return Standing::past_tolerance;
+Standing judge_by_time(const Lag& lag, double tolerance, bool has_true_floor) {
+  if (lag.time && lag.time->least > tolerance + longest_sawtooth_seconds) return Standing::past_tolerance;
+  if (lag.time && lag.time->floor > tolerance)
+    return has_true_floor ? Standing::past_tolerance : Standing::undecided;
   if (!lag.records) return Standing::unknown;
   if (lag.catch_up_seconds == 0.0) return Standing::ok;
   const bool is_within =
@@ -24,28 +27,51 @@ Standing judge_by_time(const Lag& lag, double tolerance) {
   return is_within ? Standing::ok : Standing::undecided;
 }
 
-Standing judge(const Lag& lag, const RankedGroup& group) {
+Standing judge(const Lag& lag, const RankedGroup& group, bool has_true_floor = true) {
   const Standing otherwise = lag.records ? Standing::ok : Standing::unknown;
   if (!group.has_tolerance()) {
-    const bool is_behind =
-        lag.records > usual_max_lag || (lag.time && lag.time->least > longest_sawtooth_seconds);
+    const bool is_between_commits =
+        lag.time && lag.time->most <= usual_sawtooth_seconds && !group.is_deserted();
+    const bool is_behind = (lag.records > usual_max_lag && !is_between_commits) ||
+                           (lag.time && lag.time->least > longest_sawtooth_seconds);
     return is_behind ? Standing::behind : otherwise;
   }
   const GroupPolicy& policy = *group.policy;
   if (policy.max_lag && lag.records > static_cast<double>(*policy.max_lag)) return Standing::past_tolerance;
-  return policy.max_lag_time ? judge_by_time(lag, in_seconds(*policy.max_lag_time)) : otherwise;
+  return policy.max_lag_time ? judge_by_time(lag, in_seconds(*policy.max_lag_time), has_true_floor)
+                             : otherwise;
+}
+
+// A floor is true only if its window has held a commit, or none is to be expected.
+bool has_true_floor(const RankedGroup& group, const Subscription& subscription) {
+  const double watched = in_seconds(group.snapshot->watched_for);
+  return watched >= longest_sawtooth_seconds || subscription.stalled_seconds < watched || group.is_deserted();
+}
+
+std::size_t count_uncounted(const Snapshot& snapshot, const Subscription& subscription) {
+  const auto has_records = [](const Partition& one) {
+    return one.high_watermark > one.log_start.value_or(0);
+  };
+  auto count = std::ranges::count_if(
+      snapshot.layout.partitions_of(snapshot.layout.topics[subscription.topic]), has_records);
+  for (const Commit& commit : snapshot.commits_of(subscription)) {
+    const Partition& partition = snapshot.layout.partitions[commit.partition];
+    if (has_records(partition) && !is_past_the_end(commit.offset, partition)) --count;
+  }
+  return static_cast<std::size_t>(count);
 }
 
 Lag lag_on_topic(const RankedGroup& group, const Subscription& subscription) {
-  if (subscription.commit_count == 0) return {};
   Lag lag{.time = subscription.time_lag,
           .consumed_per_second = subscription.consumed_per_second,
           .produced_per_second = subscription.produced_per_second,
-          .catch_up_seconds = catch_up_seconds(*group.snapshot, subscription)};
+          .catch_up_seconds = catch_up_seconds(*group.snapshot, subscription),
+          .uncounted_partitions = count_uncounted(*group.snapshot, subscription)};
   if (const auto records = backlog(*group.snapshot, subscription))
     lag.records = static_cast<double>(*records);
   if (lag.time && !lag.records) lag.time->most = std::numeric_limits<double>::infinity();
-  lag.standing = judge(lag, group);
+  if (subscription.commit_count > 0) lag.standing = judge(lag, group, has_true_floor(group, subscription));
+  if (lag.uncounted_partitions > 0) lag.standing = std::min(lag.standing, Standing::undecided);
   return lag;
 }
 
@@ -57,6 +83,7 @@ Lag over_both(const Lag& one, const Lag& other) {
   };
   Lag both{std::min(one.standing, other.standing), sum(&Lag::records), std::nullopt,
            sum(&Lag::consumed_per_second), sum(&Lag::produced_per_second)};
+  both.uncounted_partitions = one.uncounted_partitions + other.uncounted_partitions;
   if (one.catch_up_seconds && other.catch_up_seconds)
     both.catch_up_seconds = std::max(one.catch_up_seconds, other.catch_up_seconds);
   if (!one.time && !other.time) return both;
@@ -89,6 +116,16 @@ auto severity(const Lag& lag) {
 }
 
 }  // namespace
+
+bool RankedGroup::is_deserted() const {
+  if (!facts->membership || facts->membership->members > 0) return false;
+  const auto has_moved = [](const Subscription& one) { return one.consumed_per_second > 0.0; };
+  const auto has_stalled = [](const Subscription& one) {
+    return one.stalled_seconds >= longest_sawtooth_seconds;
+  };
+  return facts->has_had_members || std::ranges::none_of(subscriptions, has_moved) ||
+         std::ranges::any_of(subscriptions, has_stalled);
+}
 
 std::string_view name(Standing standing) {
   return std::to_array<std::string_view>(

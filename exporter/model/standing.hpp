@@ -8,11 +8,12 @@ namespace tidemark::model {
 // From the worst to the best.
 enum class Standing : std::uint8_t {
   past_tolerance,
-  // It has no tolerance, and 1,000 records or a minute on a topic.
+  // It has no tolerance, and more lag on a topic than the time between commits explains.
   behind,
   // Commits or offsets cannot be read.
   unknown,
-  // Its lag in seconds may be over the tolerance, or only between two commits.
+  // A partition has records and no usable commit; or it may be over its tolerance, or only between two
+  // commits.
   undecided,
   ok,
   no_commits,
@@ -29,6 +30,8 @@ struct Lag {
   std::optional<double> produced_per_second;
   // Infinite when it is not gaining.
   std::optional<double> catch_up_seconds;
+  // Those that are in none of the above, though they have records.
+  std::size_t uncounted_partitions = 0;
 
   [[nodiscard]] bool is_lagging() const { return standing <= Standing::behind; }
 };
@@ -45,6 +48,8 @@ struct RankedGroup {
   [[nodiscard]] bool has_tolerance() const {
     return policy != nullptr && (policy->max_lag || policy->max_lag_time);
   }
+  // One that never had members and whose commits move assigns its partitions itself, as Flink does.
+  [[nodiscard]] bool is_deserted() const;
   [[nodiscard]] bool is_silenced() const { return policy != nullptr && !policy->alert; }
 };
 

@@ -34,9 +34,8 @@ std::string time_cell(const std::optional<model::TimeLag>& time) {
 
 // A group that is between two commits neither gains nor loses.
 std::string catch_up_cell(const Lag& lag) {
-  if (!lag.catch_up_seconds) return dash;
-  if (std::isfinite(*lag.catch_up_seconds)) return model::spell_seconds(*lag.catch_up_seconds);
-  return lag.is_lagging() ? "never" : dash;
+  if (!lag.catch_up_seconds || (!lag.is_lagging() && lag.catch_up_seconds > 0.0)) return dash;
+  return std::isfinite(*lag.catch_up_seconds) ? model::spell_seconds(*lag.catch_up_seconds) : "never";
 }
 
 std::string tolerance_cell(const RankedGroup& group) {

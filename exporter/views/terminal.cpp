@@ -66,8 +66,8 @@ std::string groups_as_text(const Status& status, std::span<const model::RankedGr
 std::string group_as_text(const Status& status, const model::RankedGroup& group, const Screen& screen) {
   std::string text = groups_as_text(status, {&group, 1}, screen);
   for (const model::Suspicion& suspicion : model::diagnose(group))
-    text += fmt::format("\n{}\nRunbook: docs/runbooks/{}.md\n", model::printable(suspicion.text),
-                        runbook_for(suspicion.cause));
+    text += fmt::format("\n{0}\nRunbook: docs/runbooks/{1}.md, or /?runbook={1} on the exporter\n",
+                        model::printable(suspicion.text), runbook_for(suspicion.cause));
   if (group.subscriptions.size() > 1)
     text += '\n' + table_as_text(subscriptions_table(group, screen.most_rows), screen);
   Table partitions = partitions_table(group, screen.most_rows);

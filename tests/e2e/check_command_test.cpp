@@ -10,7 +10,9 @@ namespace {
 class CheckCommand : public testing::Test {
  protected:
   static Finished check(const Arguments& flags) {
-    return run(Arguments{with_current_librdkafka(), exporter_binary(), "check"} + flags);
+    return run(
+        Arguments{with_current_librdkafka(), exporter_binary(), "check", "--web.listen-address=127.0.0.1:0"} +
+        flags);
   }
 
   static Arguments captures(const std::string& text, const RE2& pattern) {
@@ -38,9 +40,9 @@ TEST_F(CheckCommand, PassesASoundSetUpAndForetellsItsSeries) {
 
   EXPECT_EQ(finished.status, 0) << finished.output;
   EXPECT_THAT(captures(finished.output, "(?m)^ok +(\\w+(?: \\S+)?)  "),
-              testing::ElementsAre("configuration", "name look-up", "TCP", "TLS", "login", "broker 1",
-                                   "broker 2", "broker 3", "right", "right", "right", "right", "collection",
-                                   "declared", "declared"));
+              testing::ElementsAre("configuration", "listener", "name look-up", "TCP", "TLS", "login",
+                                   "broker 1", "broker 2", "broker 3", "right", "right", "right", "right",
+                                   "collection", "filters", "declared", "declared"));
   EXPECT_THAT(finished.output, Not(HasSubstr(password)));
   const auto scraped =
       static_cast<double>(Exporter(flags, {with_current_librdkafka()}).after_cycles(2).all().size());
@@ -51,6 +53,9 @@ TEST_F(CheckCommand, NamesTheStepAtWhichEachFirstSetUpFails) {
   const Arguments login = kafka().login_flags("monitor");
   const std::vector<std::tuple<Arguments, std::string, std::string>> cases = {
       {{"--collect.interval=soon"}, "configuration", "--collect.interval: "},
+      {{"--web.listen-address=no..name:1", "--kafka.server=" + loopback(free_port())},
+       "listener",
+       "choose an address"},
       // No resolver is asked for a name with an empty label.
       {{"--kafka.server=no..name:9092"}, "name look-up", "check kafka.server"},
       {{"--kafka.server=" + loopback(free_port())}, "TCP", "Connection refused"},

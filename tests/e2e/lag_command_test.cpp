@@ -70,6 +70,7 @@ TEST_F(LagCommand, ShowsAGroupsRatesPartitionsAndOwnersAndPassesAHealthyOneThatC
 TEST_F(LagCommand, AsAGateTellsPastToleranceFromWhatItCannotJudge) {
   produce(topic, 0, 10);
   commit({stem, stem + "-muted"}, topic, {{0, 0}});
+  const std::string elsewhere = group_at(topic, {{1, 0}});
   const auto declaring = [&](const std::string& entry) {
     return "--config.file=" + dir.write(unique_name("file"), "[[groups]]\n" + entry);
   };
@@ -81,6 +82,8 @@ TEST_F(LagCommand, AsAGateTellsPastToleranceFromWhatItCannotJudge) {
       {{"--max-lag=9", declaring("match = '.*'\nalert = false")}, 1, "there is nothing to judge"},
       {{"--gate"}, 1, "there is nothing to judge"},
       {{"--max-lag=10", declaring("name = '" + stem + "-typo'")}, 1, "cannot be judged: it has no commits"},
+      {{"--max-lag=9", "--group=" + stem, "--topic.exclude=."}, 3, "\" is past its tolerance"},
+      {{"--max-lag=10", "--group=" + elsewhere}, 1, "a partition has records and no usable commit"},
       {{"--max-lag=10", "--group.max-groups=1"}, 1, "not every group could be read"},
       {{"--max-lag=10", "--group=" + stem + "-typo"}, 1, "-typo\" does not exist"}};
   for (const auto& [flags, status, message] : cases) {

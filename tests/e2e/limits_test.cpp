@@ -104,7 +104,13 @@ TEST_F(Limits, OfAReportAreNamedAndCounted) {
   EXPECT_THAT(http_post(url, std::string((std::size_t{32} << 20U) + 1, ' ')).body,
               HasSubstr("larger than 33554432 bytes"));
 
-  EXPECT_EQ(exporter.scrape().value("tidemark_client_reports_total", {{"result", "malformed"}}), 3);
+  std::string many_partitions = R"({"topics":{"orders":{"partitions":{)";
+  for (int i = 0; i < 100'002; ++i)
+    many_partitions += fmt::format(R"("{0}":{{"partition":{0},"txmsgs":1}},)", i);
+  EXPECT_THAT(http_post(exporter.clients_url("/v1/librdkafka-stats"), many_partitions).body,
+              HasSubstr("more than 100,000 active partitions"));
+
+  EXPECT_EQ(exporter.scrape().value("tidemark_client_reports_total", {{"result", "malformed"}}), 4);
   EXPECT_EQ(refusals("clients", "body_size"), 1);
 }
 

@@ -34,23 +34,22 @@ Bounds bounds_of(const test::Series& series, Evidence& evidence) {
     return {.most = 0};
   if (topic != spread_topic && !topic.starts_with("pinned-")) return {};
 
-  Offsets& attempted = evidence.now.attempted;
+  Offsets& ceiling = evidence.now.ceiling;
   Offsets& committed = evidence.earlier.committed[group];
   const Partition partition{topic, labels.contains("partition") ? std::stoi(labels["partition"]) : 0};
   const auto window = static_cast<double>(rate_window.count());
   if (name == "kafka_topic_partition_current_offset")
-    return {evidence.earlier.acknowledged[partition], attempted[partition]};
-  if (name == "kafka_consumergroup_current_offset") return {committed[partition], attempted[partition]};
+    return {evidence.earlier.acknowledged[partition], ceiling[partition]};
+  if (name == "kafka_consumergroup_current_offset") return {committed[partition], ceiling[partition]};
   if (name == "kafka_consumer_lag" || name == "kafka_consumergroup_lag")
-    return {.most = attempted[partition] - committed[partition]};
-  if (name == "kafka_consumergroup_backlog_records")
-    return {.most = growth(topic, committed, attempted).first};
+    return {.most = ceiling[partition] - committed[partition]};
+  if (name == "kafka_consumergroup_backlog_records") return {.most = growth(topic, committed, ceiling).first};
   if (name == "kafka_consumergroup_lag_seconds" || name == "kafka_consumergroup_stalled_seconds")
-    return {.most = 1 + (growth(topic, committed, attempted).second / records_per_second)};
+    return {.most = 1 + (growth(topic, committed, ceiling).second / records_per_second)};
   if (name == "kafka_topic_messages_in_per_sec")
-    return {.most = growth(topic, evidence.before_window.acknowledged, attempted).first / window};
+    return {.most = growth(topic, evidence.before_window.acknowledged, ceiling).first / window};
   if (name == "kafka_consumer_records_consumed_rate")
-    return {.most = growth(topic, evidence.before_window.committed[group], attempted).first / window};
+    return {.most = growth(topic, evidence.before_window.committed[group], ceiling).first / window};
   return {};
 }
 

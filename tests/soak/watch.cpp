@@ -65,12 +65,15 @@ int Watch::await_recovery() {
   constexpr int most_cycles = 3;
   int cycles = 0;
   std::string overdue;
+  // A cycle that gets no metadata is not counted, so time is too: four of the longest spacings, and a
+  // timeout.
+  const model::Instant latest_time = Clock::now() + 9s;
   auto cycle = cycle_of(exporter_.scrape());
   const bool is_back = test::eventually([&] {
     const Scrape latest = exporter_.scrape();
     cycles += std::exchange(cycle, cycle_of(latest)) != cycle_of(latest) ? 1 : 0;
     const std::string shortfall = find_shortfall(latest);
-    if (cycles > most_cycles && overdue.empty()) overdue = shortfall;
+    if ((cycles > most_cycles || Clock::now() > latest_time) && overdue.empty()) overdue = shortfall;
     return shortfall.empty();
   });
   if (!is_back) throw std::runtime_error("it does not recover; " + overdue + "\n" + exporter_.log());

@@ -48,7 +48,11 @@ Workload::Workload(const std::string& servers)
 
 Tally Workload::tally() const {
   const std::scoped_lock lock(mutex_);
-  return tally_;
+  Tally tally = tally_;
+  // A producer that loses its epoch in a fault writes the records that are under way twice.
+  for (const auto& [partition, records] : under_way_)
+    tally.ceiling[partition] = tally.acknowledged[partition] + (2 * records);
+  return tally;
 }
 
 void Workload::produce(const std::stop_token& stop) {
@@ -60,6 +64,7 @@ void Workload::produce(const std::stop_token& stop) {
     auto& self = *static_cast<Workload*>(opaque);
     if (record->err != RD_KAFKA_RESP_ERR_NO_ERROR) return;
     const std::scoped_lock lock(self.mutex_);
+    --self.under_way_[partition_of(*record)];
     double& end = self.tally_.acknowledged[partition_of(*record)];
     end = std::max(end, static_cast<double>(record->offset + 1));
   });
@@ -74,7 +79,7 @@ void Workload::produce(const std::stop_token& stop) {
     rd_kafka_poll(producer.get(), 0);
     const std::scoped_lock lock(mutex_);
     for (const Partition& partition : partitions_) {
-      ++tally_.attempted[partition];
+      ++under_way_[partition];
       rd_kafka_produce(topics[partition.first].get(), partition.second, RD_KAFKA_MSG_F_COPY, record.data(),
                        record.size(), nullptr, 0, nullptr);
     }

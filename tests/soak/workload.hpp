@@ -23,7 +23,7 @@ using Offsets = std::map<Partition, double>;
 
 struct Tally {
   // No end or commit can be above this.
-  Offsets attempted;
+  Offsets ceiling;
   // None can be below these.
   Offsets acknowledged;
   std::map<std::string, Offsets> committed;
@@ -45,6 +45,7 @@ class Workload {
   std::vector<Partition> partitions_;
   mutable std::mutex mutex_;
   Tally tally_;
+  Offsets under_way_;
   std::vector<std::jthread> clients_;
 };
 

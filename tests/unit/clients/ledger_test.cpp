@@ -235,6 +235,27 @@ TEST_F(LedgerTest, AnApplicationHoldsNoMoreThanStaysFreeUntilItsInstancesExpire)
   EXPECT_EQ(fill("fourth"), 50);
 }
 
+TEST_F(LedgerTest, AtItsShareAClientThatBeginsToFailStillShowsItsFailures) {
+  ledger.set_rules({.max_counters = 2});
+  add(from_plugin("a", 1s, 1));
+  Report failing = from_plugin("a", 2s, 1);
+  failing.readings.back().value = 7;
+  failing.readings.push_back({Measure::errors, "_MSG_TIMED_OUT", 7});
+  EXPECT_EQ(add(failing), Outcome::over_limit);
+  EXPECT_EQ(counter(Measure::failed).total, 7);
+  EXPECT_EQ(ledger.totals(now).counters.size(), 2);
+}
+
+TEST_F(LedgerTest, ShortLivedClientsWithNewApplicationNamesHaveOneShare) {
+  for (int i = 0; i < 100; ++i) {
+    Report report = from_plugin("a", 1s, 1);
+    report.client.application = std::to_string(i);
+    add(report);
+    report.closed = true;
+    EXPECT_EQ(add(report), i < 50 ? Outcome::accepted : Outcome::over_limit);
+  }
+}
+
 TEST_F(LedgerTest, WhateverTheOrderOfRestartsRepeatsAndResetsCountersRiseToTheTrueSums) {
   struct Instance {
     Report report;

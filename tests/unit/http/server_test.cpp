@@ -1,4 +1,4 @@
-// The limits of time, which are too long to wait for in the daemon.
+// The limits that take too long, or too much, to reach in the daemon.
 #include "http/server.hpp"
 
 #include <gtest/gtest.h>
@@ -32,6 +32,25 @@ TEST(Server, ClosesAndCountsConnectionsThatAreIdleOrSlow) {
   EXPECT_TRUE(test::eventually([&] {
     Refusals counts = server.refusals();
     return counts[{"site", "idle_time"}] == 1 && counts[{"site", "transfer_time"}] == 2;
+  }));
+}
+
+TEST(Server, ReadersThatHoldTooMuchMakeRoomForTheNextResponse) {
+  const auto answer = [](const Request& request, const Respond& respond) {
+    respond(text_response(200, std::string(request.query.empty() ? 1 : std::size_t{40} << 20U, 'x')));
+  };
+  Server server;
+  const std::uint16_t port = server.listen({.name = "site",
+                                            .host = "127.0.0.1",
+                                            .routes = {{Route::Method::get, "/", answer}},
+                                            .transfer_timeout = std::chrono::hours(1)});
+  server.start();
+  const std::array never_read{test::Socket::connect_to(port), test::Socket::connect_to(port)};
+  for (const test::Socket& one : never_read) one.send("GET /?much HTTP/1.1\r\n\r\n");
+
+  EXPECT_TRUE(test::eventually([&] {
+    EXPECT_EQ(test::http_get("http://" + test::loopback(port)).body, "x\n");
+    return server.refusals().at({"site", "connections"}) > 0;
   }));
 }
 

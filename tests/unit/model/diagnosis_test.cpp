@@ -68,6 +68,39 @@ TEST_F(Diagnosis, FindsNothingInAGroupThatKeepsUpEvenWithSpareMembers) {
   EXPECT_EQ(group.lag.standing, Standing::ok);
 }
 
+TEST_F(Diagnosis, ABusyGroupBetweenTwoCommitsIsNotBehind) {
+  flows.fill({.backlog = 3000, .produced = 1000, .consumed = 1000});
+  EXPECT_EQ(watch(120), "");
+  EXPECT_EQ(group.lag.standing, Standing::ok);
+}
+
+TEST_F(Diagnosis, MembersThatHaveJustLeftAreMissedThoughTheRateRemembersThem) {
+  flows.fill({.backlog = 3000});
+  alter = [](Observation& observation) {
+    if (observation.commits_at.time_since_epoch() > std::chrono::seconds(3625))
+      observation.groups[0].membership.emplace();
+  };
+  EXPECT_EQ(watch(30), "no_members");
+}
+
+TEST_F(Diagnosis, APartitionWithRecordsAndNoCommitLeavesItUndecided) {
+  alter = [](Observation& observation) { observation.groups[0].commits->pop_back(); };
+  EXPECT_EQ(watch(10), "uncommitted_partitions");
+  EXPECT_EQ(group.lag.standing, Standing::undecided);
+  alter = [](Observation& observation) { observation.groups[0].commits->clear(); };
+  EXPECT_EQ(watch(10), "uncommitted_partitions");
+}
+
+TEST_F(Diagnosis, AFloorThatHasSeenNoCommitCondemnsNobody) {
+  policy.max_lag_time = std::chrono::milliseconds(1);
+  rules.needs = rules.needs | Need::time_lag_floors;
+  rules.time_lag.floor_window = std::chrono::seconds(20);
+  flows.fill({.backlog = 10, .consumed = 0});
+  watch(30);
+  ASSERT_GT(group.subscriptions[0].time_lag->floor, 1);
+  EXPECT_EQ(group.lag.standing, Standing::undecided);
+}
+
 TEST_F(Diagnosis, NamesTheLackOfMembersAndNotWhatFollowsFromIt) {
   members = 0;
   flows.fill({.consumed = 0});
@@ -92,7 +125,7 @@ TEST_F(Diagnosis, NamesAStuckPartitionAndItsOwnerHoweverSmallItsBacklog) {
 
 TEST_F(Diagnosis, NamesAHotPartitionAndItsOwner) {
   flows[2] = {.produced = 100, .consumed = 50};
-  EXPECT_EQ(watch(60), "hot_partition outrun");
+  EXPECT_EQ(watch(90), "hot_partition outrun");
   EXPECT_THAT(likeliest(),
               testing::AllOf(HasSubstr("Partition 2 "), HasSubstr("100%"), HasSubstr("reader-2")));
 }
