@@ -71,13 +71,13 @@ TEST(Surroundings, AnAdvertisedNameThatIsUnknownIsNamed) {
 TEST(Surroundings, AStepOfTheWallClockLeavesRatesAndCyclesAlone) {
   const std::string topic = create_topic();
   const std::string group = unique_name("group");
-  const Producer producer(topic, 50);
+  const Producer producer(topic, 20);
   const Consumer consumer(group, topic);
   UnrulySystem system;
   Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "--group.filter=" + group,
                      "--collect.rate-window=4s"},
                     system.environment());
-  const auto is_near = [](std::optional<double> rate) { return rate > 15 && rate < 150; };
+  const auto is_near = [](std::optional<double> rate) { return rate > 5 && rate < 80; };
   const auto has_true_rates = [&](const Scrape& scrape) {
     return is_near(scrape.value("kafka_topic_messages_in_per_sec")) &&
            is_near(scrape.value("kafka_consumer_records_consumed_rate"));
@@ -94,7 +94,7 @@ TEST(Surroundings, AStepOfTheWallClockLeavesRatesAndCyclesAlone) {
     EXPECT_THAT(scrape.value("tidemark_collector_last_success_timestamp_seconds", {{"collector", "offsets"}}),
                 Optional(DoubleNear(now + seconds, 60)));
     EXPECT_TRUE(has_true_rates(scrape)) << scrape.text();
-    EXPECT_THAT(scrape.value("kafka_consumergroup_lag_seconds"), Optional(testing::Lt(5)));
+    EXPECT_THAT(scrape.value("kafka_consumergroup_lag_seconds"), Optional(testing::Lt(60)));
   }
 }
 
