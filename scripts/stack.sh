@@ -157,6 +157,7 @@ query() {
 addresses() {
   cat <<TEXT
 
+  Status      http://$exporter/
   Metrics     http://$exporter/metrics
   Prometheus  http://$prometheus/classic/graph
   Alerts      http://$prometheus/classic/alerts
