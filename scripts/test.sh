@@ -56,6 +56,7 @@ test_old-kafka() {
 test_faults() {
   fetch_kafka
   fetch prometheus download_prometheus
+  fetch librdkafka download_librdkafka
   run_gtest soak "$@"
 }
 
