@@ -77,7 +77,7 @@ class Cluster::Run {
       std::optional<model::Observation> observation = cycler.observe();
       if (stop_.stop_requested()) break;
       if (observation) {
-        publish(std::move(*observation), cycler);
+        publish(std::move(*observation), start, cycler);
         if (prober_) prober_->look_at_topic(cycler.pool());
       } else {
         cluster_.published_.set(nullptr);
@@ -103,7 +103,7 @@ class Cluster::Run {
     monitor_.update([&](model::Health& health) { health.interval = next; });
   }
 
-  void publish(model::Observation observation, Cycler& cycler) {
+  void publish(model::Observation observation, model::Instant start, Cycler& cycler) {
     if (!cluster_.published_.get()) announce(observation, options_.entry);
     if (options_.has_auto_interval) follow_size(observation);
     surveyor_.serve(observation);
@@ -111,8 +111,10 @@ class Cluster::Run {
         cycler.advance(cluster_.history_, std::move(observation), options_.for_history(interval()));
     // Long enough for a late cycle that also waits out a hung broker.
     const model::Duration lifetime = 3 * interval() + 2 * options_.timeout;
+    // What a very long cycle read first has grown old meanwhile, as when the process was frozen.
+    const model::Instant read_by = std::min(Clock::now(), start + 2 * options_.timeout);
     cluster_.published_.set(
-        std::make_shared<const Published>(Published{std::move(snapshot), Clock::now() + lifetime}));
+        std::make_shared<const Published>(Published{std::move(snapshot), read_by + lifetime}));
   }
 
   Cluster& cluster_;

@@ -1,5 +1,6 @@
 // Faults of what is around the brokers: names, clocks, the network, and the controller's reach.
 #include "support/detour.hpp"
+#include "support/outage.hpp"
 #include "support/scene.hpp"
 #include "support/unruly.hpp"
 
@@ -96,6 +97,36 @@ TEST(Surroundings, AStepOfTheWallClockLeavesRatesAndCyclesAlone) {
     EXPECT_TRUE(has_true_rates(scrape)) << scrape.text();
     EXPECT_THAT(scrape.value("kafka_consumergroup_lag_seconds"), Optional(testing::Lt(60)));
   }
+}
+
+TEST(Surroundings, AnExporterThatWasFrozenWithholdsWhatItKnew) {
+  const std::string topic = topic_on_each_broker();
+  std::atomic<bool> holds_next_cycle = false;
+  std::atomic<bool> is_silent = false;
+  const Detour detour([&](model::ApiKey api, std::string&) {
+    if (holds_next_cycle && api == model::ApiKey::list_offsets) is_silent = true;
+    if (is_silent) throw Detour::Instead("");
+  });
+  Exporter exporter(
+      {Detour::server_flag(), "--topic.filter=" + topic, "--collect.interval=1s", "--collect.timeout=1s"});
+  exporter.wait_for("kafka_topic_partitions", {}, 3);
+  exporter.after_cycles();
+
+  holds_next_cycle = true;
+  ASSERT_TRUE(eventually([&] { return is_silent.load(); }));
+  {
+    const Suspension freeze(exporter.process());
+    std::this_thread::sleep_for(7100ms);
+  }
+
+  // Neither the cycle before, nor the one that it was frozen in, which now ends.
+  for (int scrape = 0; scrape < 10; ++scrape) {
+    EXPECT_THAT(exporter.scrape().text(), testing::Not(testing::HasSubstr("\nkafka_")));
+    std::this_thread::sleep_for(50ms);
+  }
+  holds_next_cycle = false;
+  is_silent = false;
+  exporter.wait_for("kafka_topic_partitions", {}, 3);
 }
 
 TEST(Surroundings, ReconnectsBackOff) {
