@@ -48,9 +48,11 @@ TEST_F(Crowd, TenThousandThrowawayGroupsAreCappedAndCountedInBoundedMemory) {
   const Scrape scrape = exporter.wait_for("tidemark_series_dropped", {}, 9'901);
   EXPECT_EQ(scrape.find("kafka_consumer_lag").size(), 100);
   EXPECT_EQ(scrape.value("kafka_consumer_lag", of("wanted-0000", "orders")), 0);
-  const double before = *exporter.after_cycles(3).value("process_resident_memory_bytes");
-  EXPECT_THAT(exporter.after_cycles(15).value("process_resident_memory_bytes"),
-              Optional(testing::Lt(before + 4e6)));
+  // Peaks are compared, as each cycle takes 9 MB for the listing and gives them back.
+  exporter.after_cycles(3);
+  const double peak_kilobytes = exporter.process().status("VmHWM");
+  exporter.after_cycles(15);
+  EXPECT_LT(exporter.process().status("VmHWM"), peak_kilobytes + 4000);
 }
 
 TEST_F(Crowd, ACycleOnThreeThousandTopicsFarAwayTakesAFewRoundTrips) {

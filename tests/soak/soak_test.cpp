@@ -14,9 +14,9 @@ struct Footprint {
   double threads = 0;
 };
 
+// Memory leaves out the pages of code, which the kernel reads in and drops as it likes.
 Footprint footprint_of(test::Exporter& exporter) {
-  const test::Scrape scrape = exporter.scrape();
-  return {*scrape.value("process_resident_memory_bytes") / 1e6, *scrape.value("process_open_fds"),
+  return {exporter.process().status("RssAnon") * 1024 / 1e6, *exporter.scrape().value("process_open_fds"),
           exporter.process().status("Threads")};
 }
 
