@@ -14,7 +14,8 @@ namespace {
 
 // How long a group is remembered while listings fail. A failed listing is not a deletion.
 constexpr auto unlisted_group_lifetime = std::chrono::minutes(15);
-// While a coordinator moves, there is a moment when no broker lists its groups and none gives an error.
+// While a coordinator moves, there is a moment when no broker lists its groups and none gives an error. The
+// new one then gives older commits until its followers have caught up with it.
 constexpr std::uint64_t cycles_of_grace = 3;
 
 // Appends the commits of the group added last, with a subscription for each topic that it reads.
@@ -49,7 +50,7 @@ double growth(std::optional<Offset> before, Offset now) {
 
 // Returns whether a commit has moved back. A first commit, a rewind and a commit past the end say nothing of
 // how much was read, and add nothing to the rate.
-bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory& known) {
+bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory& known, bool is_settled) {
   const Layout& layout = step.snapshot.layout;
   const Topic& topic = layout.topics[subscription.topic];
   const Offset marker_allowance = step.snapshot.topics[subscription.topic].marker_allowance;
@@ -72,9 +73,11 @@ bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory
     if (is_past_the_end(commit.offset, partition)) continue;
     const Index number = commit.partition - topic.first_partition;
     CommitHistory& state = known.partitions[number] = earlier[number];
-    consumed += growth(state.committed, commit.offset);
-    has_rewound |= commit.offset < state.committed;
-    if (std::exchange(state.committed, commit.offset) != commit.offset) state.stalled_since.reset();
+    const Offset committed =
+        is_settled ? commit.offset : std::max(commit.offset, state.committed.value_or(0));
+    consumed += growth(state.committed, committed);
+    has_rewound |= committed < state.committed;
+    if (std::exchange(state.committed, committed) != committed) state.stalled_since.reset();
     if (has_every_end)
       produced += growth(std::exchange(state.end, partition.high_watermark), *partition.high_watermark);
 
@@ -115,13 +118,14 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
   add_subscriptions(step.snapshot, commits);
   step.snapshot.stalled_seconds.resize(step.snapshot.commits.size());
   auto earlier = std::exchange(known.subscriptions, {});
+  const bool is_settled = step.history.cycle >= known.settled_in_cycle;
   bool has_rewound = false;
   for (Subscription& subscription : std::span(step.snapshot.subscriptions).subspan(first)) {
     const std::uint64_t incarnation = step.topics[subscription.topic]->incarnation;
     known.subscriptions.insert(earlier.extract(incarnation));
     step.subscriptions.push_back(&known.subscriptions[incarnation]);
     if (subscription.commit_count == 0) continue;
-    has_rewound |= advance_commits(step, subscription, *step.subscriptions.back());
+    has_rewound |= advance_commits(step, subscription, *step.subscriptions.back(), is_settled);
     subscription.lost_records = lost_records(step, subscription);
   }
   known.rewinds += has_rewound ? 1 : 0;
@@ -180,6 +184,9 @@ void advance_groups(Step& step) {
     if (!group.commits) continue;
     facts.has_commits = true;
     known.commits_in_cycle = history.cycle;
+    if (const auto before = std::exchange(known.coordinator, group.coordinator);
+        before && before != group.coordinator)
+      known.settled_in_cycle = history.cycle + cycles_of_grace;
     advance_subscriptions(step, *group.commits, known);
     if (!group.commits->empty()) facts.rewinds = known.rewinds;
   }

@@ -56,6 +56,9 @@ struct GroupHistory {
   Instant seen_at;
   std::uint64_t seen_in_cycle = 0;
   std::uint64_t commits_in_cycle = 0;
+  // The broker that gave the last commits, and the first cycle in which it has had time to catch up.
+  std::optional<BrokerId> coordinator;
+  std::uint64_t settled_in_cycle = 0;
   RebalanceCounter rebalances;
   std::vector<Instant> rebalanced_at;
   bool has_had_members = false;

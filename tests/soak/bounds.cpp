@@ -23,6 +23,13 @@ std::pair<double, double> growth(const std::string& topic, Offsets& from, const 
   return result;
 }
 
+// Growth is taken as even between two readings, so the records of the last cycle before an outage reach into
+// the first window after it.
+double greatest_rate(const std::string& topic, Offsets& from, const Offsets& to) {
+  const double last_cycle = records_per_second * (topic == spread_topic ? spread_partitions : 1);
+  return (growth(topic, from, to).first + last_cycle) / static_cast<double>(rate_window.count());
+}
+
 Bounds bounds_of(const test::Series& series, Evidence& evidence) {
   const std::string& name = series.name;
   test::Labels labels = series.labels;
@@ -37,7 +44,6 @@ Bounds bounds_of(const test::Series& series, Evidence& evidence) {
   Offsets& ceiling = evidence.now.ceiling;
   Offsets& committed = evidence.earlier.committed[group];
   const Partition partition{topic, labels.contains("partition") ? std::stoi(labels["partition"]) : 0};
-  const auto window = static_cast<double>(rate_window.count());
   if (name == "kafka_topic_partition_current_offset")
     return {evidence.earlier.acknowledged[partition], ceiling[partition]};
   if (name == "kafka_consumergroup_current_offset") return {committed[partition], ceiling[partition]};
@@ -47,9 +53,9 @@ Bounds bounds_of(const test::Series& series, Evidence& evidence) {
   if (name == "kafka_consumergroup_lag_seconds" || name == "kafka_consumergroup_stalled_seconds")
     return {.most = 1 + (growth(topic, committed, ceiling).second / records_per_second)};
   if (name == "kafka_topic_messages_in_per_sec")
-    return {.most = growth(topic, evidence.before_window.acknowledged, ceiling).first / window};
+    return {.most = greatest_rate(topic, evidence.before_window.acknowledged, ceiling)};
   if (name == "kafka_consumer_records_consumed_rate")
-    return {.most = growth(topic, evidence.before_window.committed[group], ceiling).first / window};
+    return {.most = greatest_rate(topic, evidence.before_window.committed[group], ceiling)};
   return {};
 }
 

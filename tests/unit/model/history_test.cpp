@@ -97,6 +97,26 @@ TEST_F(Advance, ARewindOfSeveralPartitionsCountsOnceAndANewTopicIsNone) {
   EXPECT_EQ(next(orders(start + 10s, {5, 5}, {{0, 1}, {1, 1}}, 2)).groups.at(0).rewinds, 1);
 }
 
+Observation from_another_coordinator(Instant at, Offset commit) {
+  Observation observation = orders(at, {900}, {{0, commit}});
+  observation.groups.at(0).coordinator = BrokerId{2};
+  return observation;
+}
+
+TEST_F(Advance, AnOlderCommitFromANewCoordinatorIsNoRewindAndIsNotReadTwice) {
+  next(orders(start, {900}, {{0, 500}}));
+  next(from_another_coordinator(start + 5s, 450));
+  const Snapshot caught_up = next(from_another_coordinator(start + 10s, 600));
+  EXPECT_EQ(caught_up.groups.at(0).rewinds, 0);
+  EXPECT_EQ(caught_up.subscriptions.at(0).consumed_per_second, 10);
+}
+
+TEST_F(Advance, ARewindThatOutlastsTheCoordinatorsMoveIsCounted) {
+  next(orders(start, {900}, {{0, 500}}));
+  for (const auto later : {5s, 10s, 15s}) next(from_another_coordinator(start + later, 100));
+  EXPECT_EQ(next(from_another_coordinator(start + 20s, 100)).groups.at(0).rewinds, 1);
+}
+
 TEST_F(Advance, ATopicThatIsOwnedAndHasNoCommitYetHasOnlyUnknownPartitions) {
   const Snapshot snapshot = next(orders(start, {10, 10, 10}));
   const Subscription& subscription = snapshot.subscriptions.at(0);
