@@ -44,8 +44,9 @@ TEST_F(CheckCommand, PassesASoundSetUpAndForetellsItsSeries) {
                                    "broker 1", "broker 2", "broker 3", "right", "right", "right", "right",
                                    "collection", "filters", "declared", "declared"));
   EXPECT_THAT(finished.output, Not(HasSubstr(password)));
-  const auto scraped =
-      static_cast<double>(Exporter(flags, {with_current_librdkafka()}).after_cycles(2).all().size());
+  Exporter exporter(flags + Arguments{"--collect.slow-interval=30s"}, {with_current_librdkafka()});
+  exporter.wait_for("kafka_topic_retention_seconds", {}, 604'800);
+  const auto scraped = static_cast<double>(exporter.after_cycles(2).all().size());
   EXPECT_NEAR(std::stod(captures(finished.output, "Expect about (\\d+) series.\n$").at(0)), scraped, 2);
 }
 

@@ -22,9 +22,11 @@ TEST_F(Reload, OnSighupKeepsRatesCountersAndEverySeries) {
   const std::string topic = create_topic();
   const std::string group = group_at(topic, {{0, 0}});
   produce(topic, 0, 10);
-  Exporter exporter(
-      {kafka().server_flag(), "--topic.filter=" + topic, "--clients.listen-address=127.0.0.1:0", write("")});
+  // At the tests' usual pace, settings would expire in a second.
+  Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "--collect.slow-interval=30s",
+                     "--clients.listen-address=127.0.0.1:0", write("")});
   exporter.wait_for("kafka_topic_messages_in_per_sec", {}, 0);
+  exporter.wait_for("kafka_topic_retention_seconds", {}, 604'800);
   produce(topic, 0, 100);
   ASSERT_EQ(
       http_post(exporter.clients_url("/v1/librdkafka-stats"), captured_statistics("2.14.1-producer")).status,
