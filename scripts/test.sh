@@ -71,9 +71,10 @@ test_sanitizers() {
     'CheckCommand.*' Connecting.WorksWithScram256 'Probe.TwoReplicas*'
   )
   # The first bounds the exporter's memory, which a sanitizer multiplies. The next two are too slow under TSan.
+  # The rest spend their time waiting for a browser, Kafka's tools or a broker's restart.
   local left_out=(
     'Reports.UnfinishedLargeOnes*' 'Reports.OneOver32Megabytes*' 'Sources/Lag.IsNeverNegative*/librdkafka'
-    'Page.*Chromium*'
+    'Page.*Chromium*' 'CheckCommand.PrintsCommandsThatMend*' 'Faults.AStoppedBroker*'
   )
   local filter sanitizer
   filter=$(IFS=: && echo "${core[*]}-${left_out[*]}")
