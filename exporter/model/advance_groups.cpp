@@ -50,7 +50,7 @@ double growth(std::optional<Offset> before, Offset now) {
 
 // Returns whether a commit has moved back. A first commit, a rewind and a commit past the end say nothing of
 // how much was read, and add nothing to the rate.
-bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory& known, bool is_settled) {
+bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory& known) {
   const Layout& layout = step.snapshot.layout;
   const Topic& topic = layout.topics[subscription.topic];
   const Offset marker_allowance = step.snapshot.topics[subscription.topic].marker_allowance;
@@ -73,11 +73,9 @@ bool advance_commits(Step& step, Subscription& subscription, SubscriptionHistory
     if (is_past_the_end(commit.offset, partition)) continue;
     const Index number = commit.partition - topic.first_partition;
     CommitHistory& state = known.partitions[number] = earlier[number];
-    const Offset committed =
-        is_settled ? commit.offset : std::max(commit.offset, state.committed.value_or(0));
-    consumed += growth(state.committed, committed);
-    has_rewound |= committed < state.committed;
-    if (std::exchange(state.committed, committed) != committed) state.stalled_since.reset();
+    consumed += growth(state.committed, commit.offset);
+    has_rewound |= commit.offset < state.committed;
+    if (std::exchange(state.committed, commit.offset) != commit.offset) state.stalled_since.reset();
     if (has_every_end)
       produced += growth(std::exchange(state.end, partition.high_watermark), *partition.high_watermark);
 
@@ -118,17 +116,38 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
   add_subscriptions(step.snapshot, commits);
   step.snapshot.stalled_seconds.resize(step.snapshot.commits.size());
   auto earlier = std::exchange(known.subscriptions, {});
-  const bool is_settled = step.history.cycle >= known.settled_in_cycle;
   bool has_rewound = false;
   for (Subscription& subscription : std::span(step.snapshot.subscriptions).subspan(first)) {
     const std::uint64_t incarnation = step.topics[subscription.topic]->incarnation;
     known.subscriptions.insert(earlier.extract(incarnation));
     step.subscriptions.push_back(&known.subscriptions[incarnation]);
     if (subscription.commit_count == 0) continue;
-    has_rewound |= advance_commits(step, subscription, *step.subscriptions.back(), is_settled);
+    has_rewound |= advance_commits(step, subscription, *step.subscriptions.back());
     subscription.lost_records = lost_records(step, subscription);
   }
   known.rewinds += has_rewound ? 1 : 0;
+}
+
+bool has_moved_back(const Step& step, const Commit& commit, const GroupHistory& known) {
+  const Layout& layout = step.snapshot.layout;
+  const Topic& topic = layout.topic_of(commit.partition);
+  const auto subscription =
+      known.subscriptions.find(step.topics[static_cast<Index>(&topic - layout.topics.data())]->incarnation);
+  if (subscription == known.subscriptions.end()) return false;
+  const std::vector<CommitHistory>& earlier = subscription->second.partitions;
+  const Index number = commit.partition - topic.first_partition;
+  return number < earlier.size() && commit.offset < earlier[number].committed;
+}
+
+// Until a new coordinator has settled, an older commit cannot be told from a rewind. The answer then counts
+// as none.
+void withhold_stale_commits(const Step& step, Group& group, GroupHistory& known) {
+  if (!group.commits) return;
+  const auto before = std::exchange(known.coordinator, group.coordinator);
+  if (before && before != group.coordinator) known.settled_in_cycle = step.history.cycle + cycles_of_grace;
+  const auto is_older = [&](const Commit& commit) { return has_moved_back(step, commit, known); };
+  if (step.history.cycle < known.settled_in_cycle && std::ranges::any_of(*group.commits, is_older))
+    group.commits.reset();
 }
 
 void advance_membership(GroupFacts& facts, GroupHistory& known, Instant now) {
@@ -181,12 +200,10 @@ void advance_groups(Step& step) {
     facts.share_lags = std::move(group.share_lags);
     facts.is_missing = missing;
     if (facts.membership) advance_membership(facts, known, step.now);
+    withhold_stale_commits(step, group, known);
     if (!group.commits) continue;
     facts.has_commits = true;
     known.commits_in_cycle = history.cycle;
-    if (const auto before = std::exchange(known.coordinator, group.coordinator);
-        before && before != group.coordinator)
-      known.settled_in_cycle = history.cycle + cycles_of_grace;
     advance_subscriptions(step, *group.commits, known);
     if (!group.commits->empty()) facts.rewinds = known.rewinds;
   }

@@ -103,18 +103,29 @@ Observation from_another_coordinator(Instant at, Offset commit) {
   return observation;
 }
 
-TEST_F(Advance, AnOlderCommitFromANewCoordinatorIsNoRewindAndIsNotReadTwice) {
+TEST_F(Advance, AnOlderCommitFromANewCoordinatorIsWithheldAndIsNoRewind) {
   next(orders(start, {900}, {{0, 500}}));
-  next(from_another_coordinator(start + 5s, 450));
+  const Snapshot stale = next(from_another_coordinator(start + 5s, 450));
   const Snapshot caught_up = next(from_another_coordinator(start + 10s, 600));
+  EXPECT_FALSE(stale.groups.at(0).has_commits);
+  EXPECT_TRUE(stale.commits.empty());
+  EXPECT_EQ(backlog(caught_up, caught_up.subscriptions.at(0)), 300);
   EXPECT_EQ(caught_up.groups.at(0).rewinds, 0);
   EXPECT_EQ(caught_up.subscriptions.at(0).consumed_per_second, 10);
+}
+
+TEST_F(Advance, ANewCoordinatorIsBelievedAtOnceAboutTheSameCommitOrANewTopic) {
+  next(orders(start, {900}, {{0, 500}}));
+  EXPECT_EQ(next(from_another_coordinator(start + 5s, 500)).commits.at(0).offset, 500);
+  EXPECT_EQ(next(orders(start + 10s, {9}, {{0, 5}}, 2)).commits.at(0).offset, 5);
 }
 
 TEST_F(Advance, ARewindThatOutlastsTheCoordinatorsMoveIsCounted) {
   next(orders(start, {900}, {{0, 500}}));
   for (const auto later : {5s, 10s, 15s}) next(from_another_coordinator(start + later, 100));
-  EXPECT_EQ(next(from_another_coordinator(start + 20s, 100)).groups.at(0).rewinds, 1);
+  const Snapshot settled = next(from_another_coordinator(start + 20s, 100));
+  EXPECT_EQ(settled.groups.at(0).rewinds, 1);
+  EXPECT_EQ(backlog(settled, settled.subscriptions.at(0)), 800);
 }
 
 TEST_F(Advance, ATopicThatIsOwnedAndHasNoCommitYetHasOnlyUnknownPartitions) {
