@@ -106,9 +106,7 @@ bool tell_problems(const views::Status& status, Groups groups, const LagOptions&
   if (!lag.group && groups.empty() && is_whole)
     complain(
         "no group can be seen; if there are any, look at the filters, and at the rights with tidemark check");
-  const auto is_read = [](const RankedGroup& one) {
-    return one.facts->has_commits || one.facts->type == model::GroupType::share;
-  };
+  const auto is_read = [](const RankedGroup& one) { return one.facts->has_commits; };
   if (!lag.group) return is_whole;
   if (!groups.empty()) return is_whole && std::ranges::any_of(groups, is_read);
   if (is_whole) complain(model::named("group", *lag.group) + " does not exist");
@@ -132,11 +130,13 @@ void warn_of_hidden_topics(collect::Sampler& sampler) {
     complain("Describe covers only some topics, and lag on any other is not seen");
 }
 
-std::string_view why_undecided(const model::Lag& lag) {
-  const Standing standing = lag.standing;
-  if (lag.uncounted_partitions > 0) return "a partition has records and no usable commit";
+std::string_view why_undecided(const RankedGroup& group) {
+  const Standing standing = group.lag.standing;
+  if (group.lag.uncounted_partitions > 0) return "a partition has records and no usable commit";
   if (standing == Standing::no_commits) return "it has no commits";
   if (standing == Standing::unknown) return "its commits or offsets cannot be read";
+  if (group.facts->type == model::GroupType::share)
+    return "a share group has no lag in seconds; use --max-lag";
   return "its lag in seconds is not known well enough; try a longer --sample";
 }
 
@@ -157,7 +157,7 @@ int judge_gate(const views::Status& status, Groups groups, const LagOptions& lag
       complain(subject + " is past its tolerance");
     } else if (standing != Standing::ok) {
       ++undecided;
-      complain(fmt::format("{} cannot be judged: {}", subject, why_undecided(group.lag)));
+      complain(fmt::format("{} cannot be judged: {}", subject, why_undecided(group)));
     }
   }
   if (past > 0) return exit_past_tolerance;

@@ -156,8 +156,10 @@ class NativeSource final : public Source {
       for (wire::ShareGroupLags& told : wire::read_share_group_offsets(reply, layout)) {
         add_refusal(faults, api, told.error, model::named("group", told.name));
         // Each partition's lag stands by itself, so an error costs only its own.
-        if (Group* group = answered(groups, told.name, ErrorCode::none, api, faults))
+        if (Group* group = answered(groups, told.name, ErrorCode::none, api, faults)) {
           group->share_lags = std::move(told.lags);
+          group->has_whole_share_lags = told.error == ErrorCode::none;
+        }
       }
     };
     Exchange exchange;

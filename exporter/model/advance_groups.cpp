@@ -201,8 +201,9 @@ void advance_groups(Step& step) {
     facts.is_missing = missing;
     if (facts.membership) advance_membership(facts, known, step.now);
     withhold_stale_commits(step, group, known);
+    facts.has_commits =
+        group.type == GroupType::share ? group.has_whole_share_lags : group.commits.has_value();
     if (!group.commits) continue;
-    facts.has_commits = true;
     known.commits_in_cycle = history.cycle;
     advance_subscriptions(step, *group.commits, known);
     if (!group.commits->empty()) facts.rewinds = known.rewinds;

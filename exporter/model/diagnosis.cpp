@@ -190,10 +190,14 @@ std::vector<Suspicion> diagnose(const RankedGroup& group) {
   if (facts.is_missing == true)
     return {{Cause::missing, "It does not exist: no broker lists it, and it has no commits."}};
   Suspicions found;
-  if (!facts.has_commits && facts.type != GroupType::share)
-    found.emplace(Cause::unreadable,
-                  "Its commits were not read: its coordinator does not answer, a right is missing, or no "
-                  "enabled family needs them.");
+  if (!facts.has_commits)
+    found.emplace(
+        Cause::unreadable,
+        facts.type == GroupType::share
+            ? "Its lag was not read whole: a broker does not answer or is too old to tell, a right is "
+              "missing, or no enabled family needs it."
+            : "Its commits were not read: its coordinator does not answer or has just moved, a right "
+              "is missing, or no enabled family needs them.");
   if (facts.membership) examine_members(group, *facts.membership, found);
   for (const RankedTopic& topic : rank_topics(group)) examine_topic(group, topic, found);
 

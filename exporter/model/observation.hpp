@@ -30,6 +30,8 @@ struct Group {
   std::optional<std::vector<Commit>> commits;
   // What a share group has in place of commits.
   std::vector<ShareLag> share_lags;
+  // Its coordinator answered for them, with no error on any partition.
+  bool has_whole_share_lags = false;
   // For a declared group. None if a listing failed.
   std::optional<bool> is_listed;
   GroupState listed_state = GroupState::unknown;

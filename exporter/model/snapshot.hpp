@@ -36,7 +36,7 @@ struct GroupFacts {
   std::optional<bool> is_missing;
   // Cycles within `recent_span` that saw a rebalance.
   std::uint32_t recent_rebalances = 0;
-  // False if its commits could not be read, or were not asked for.
+  // False if its commits, or a share group's lags, could not be read or were not asked for.
   bool has_commits = false;
   // In any cycle so far.
   bool has_had_members = false;

@@ -48,10 +48,11 @@ bool has_true_floor(const RankedGroup& group, const Subscription& subscription) 
   return watched >= longest_sawtooth_seconds || subscription.stalled_seconds < watched || group.is_deserted();
 }
 
+bool has_records(const Partition& partition) {
+  return partition.high_watermark > partition.log_start.value_or(0);
+}
+
 std::size_t count_uncounted(const Snapshot& snapshot, const Subscription& subscription) {
-  const auto has_records = [](const Partition& one) {
-    return one.high_watermark > one.log_start.value_or(0);
-  };
   auto count = std::ranges::count_if(
       snapshot.layout.partitions_of(snapshot.layout.topics[subscription.topic]), has_records);
   for (const Commit& commit : snapshot.commits_of(subscription)) {
@@ -72,6 +73,20 @@ Lag lag_on_topic(const RankedGroup& group, const Subscription& subscription) {
   if (lag.time && !lag.records) lag.time->most = std::numeric_limits<double>::infinity();
   if (subscription.commit_count > 0) lag.standing = judge(lag, group, has_true_floor(group, subscription));
   if (lag.uncounted_partitions > 0) lag.standing = std::min(lag.standing, Standing::undecided);
+  return lag;
+}
+
+Lag share_lag_on_topic(const RankedGroup& group, const Topic& topic, std::span<const ShareLag> told) {
+  const Layout& layout = group.snapshot->layout;
+  double records = 0;
+  auto uncounted = std::ranges::count_if(layout.partitions_of(topic), has_records);
+  for (const ShareLag& one : told) {
+    records += static_cast<double>(one.records);
+    if (has_records(layout.partitions[one.partition])) --uncounted;
+  }
+  Lag lag{.records = records, .uncounted_partitions = static_cast<std::size_t>(uncounted)};
+  if (records == 0) lag.catch_up_seconds = 0;
+  lag.standing = std::min(judge(lag, group), uncounted > 0 ? Standing::undecided : Standing::ok);
   return lag;
 }
 
@@ -96,14 +111,16 @@ Lag over_both(const Lag& one, const Lag& other) {
 
 Lag lag_of_group(const RankedGroup& group) {
   const GroupFacts& facts = *group.facts;
-  Lag lag;
-  if (facts.type == GroupType::share) {
-    for (const ShareLag& one : facts.share_lags)
-      lag.records = lag.records.value_or(0) + static_cast<double>(one.records);
-    if (lag.records) lag.standing = judge(lag, group);
-    return lag;
-  }
   if (!facts.has_commits) return {.standing = Standing::unknown};
+  Lag lag;
+  for (auto first = facts.share_lags.begin(); first != facts.share_lags.end();) {
+    const Topic& topic = group.snapshot->layout.topic_of(first->partition);
+    const auto last =
+        std::ranges::lower_bound(first, facts.share_lags.end(), topic.first_partition + topic.partition_count,
+                                 {}, &ShareLag::partition);
+    lag = over_both(lag, share_lag_on_topic(group, topic, {first, last}));
+    first = last;
+  }
   for (const Subscription& subscription : group.subscriptions)
     lag = over_both(lag, lag_on_topic(group, subscription));
   return lag;

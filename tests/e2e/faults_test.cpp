@@ -137,6 +137,30 @@ TEST(Faults, AMalformedReplyLosesOnlyItsFamilies) {
       Optional(Gt(0)));
 }
 
+TEST(Faults, SizesWhoseSumDoesNotFitAreAbsent) {
+  const std::string topic = create_topic(2);
+  const auto with_replicas_of = [&](std::int64_t bytes) {
+    const Detour tells_sizes([&](ApiKey api, std::string& body) {
+      if (api != ApiKey::describe_log_dirs) return;
+      wire::Writer out;
+      out.int32(0).int16(0).array(1).int16(0).string("/data").array(1).string(topic).array(2);
+      for (const int partition : {0, 1}) out.int32(partition).int64(bytes).int64(0).boolean(false).end();
+      body = out.end().end().end().take();
+    });
+    Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic});
+    exporter.wait_for("tidemark_collector_success", {{"collector", "sizes"}}, 1);
+    return exporter.after_cycles(2);
+  };
+
+  const Scrape small = with_replicas_of(5);
+  const Scrape vast = with_replicas_of((INT64_MAX / 2) + 1);
+
+  EXPECT_EQ(small.value("kafka_topic_size_bytes"), 10);
+  EXPECT_EQ(small.value("kafka_topic_disk_bytes"), 30);
+  EXPECT_EQ(vast.value("kafka_topic_size_bytes"), absent);
+  EXPECT_EQ(vast.value("kafka_topic_disk_bytes"), absent);
+}
+
 void expect_a_hung_broker_to_be_skipped(const std::string& source) {
   const std::string topic = create_topic(3);
   Exporter exporter({kafka().server_flag(), "--topic.filter=" + topic, "--collect.timeout=2s",

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "broker/pool.hpp"
+#include "support/detour.hpp"
 #include "support/scene.hpp"
 #include "wire/find_coordinator.hpp"
 #include "wire/metadata.hpp"
@@ -35,6 +36,24 @@ class GroupHealth : public testing::TestWithParam<std::string> {
 
   [[nodiscard]] Arguments java_member(const std::string& tool) const {
     return kafka().tool(tool) + Arguments{"--topic", topic, "--group", group};
+  }
+
+  // Leaves it without members, 7 and 30 records behind.
+  Scrape abandon_a_share_group() {
+    Process member(java_member("consumer.ConsoleShareConsumer"));
+    wait_for_state("share", "Stable", 1);
+    // A share group starts at the end, at a moment that nothing shows.
+    await("a record to be read", [&] {
+      for (const int partition : {0, 1}) produce(topic, partition, 1);
+      return exporter.after_cycles().find("kafka_sharegroup_lag").size() == 2;
+    });
+    exporter.wait_for("kafka_sharegroup_lag", {}, 0);
+    member.signal(SIGTERM);
+    member.wait();
+    produce(topic, 0, 7);
+    produce(topic, 1, 30);
+    wait_for_state("share", "Empty", 0);
+    return exporter.wait_for("kafka_sharegroup_lag", {{"sharegroup", group}, {"topic", topic}}, 37);
   }
 
   std::string topic = create_topic(2);
@@ -105,22 +124,7 @@ TEST_P(GroupHealth, OfAStreamsApplicationWithThreeThreads) {
 }
 
 TEST_P(GroupHealth, OfAShareGroupIsAsKafkasToolReports) {
-  Process member(java_member("consumer.ConsoleShareConsumer"));
-  wait_for_state("share", "Stable", 1);
-  // A share group starts at the end, at a moment that nothing shows.
-  await("a record to be read", [&] {
-    for (const int partition : {0, 1}) produce(topic, partition, 1);
-    return exporter.after_cycles().find("kafka_sharegroup_lag").size() == 2;
-  });
-  exporter.wait_for("kafka_sharegroup_lag", {}, 0);
-  member.signal(SIGTERM);
-  member.wait();
-  produce(topic, 0, 7);
-  produce(topic, 1, 30);
-  wait_for_state("share", "Empty", 0);
-
-  const Scrape scrape =
-      exporter.wait_for("kafka_sharegroup_lag", {{"sharegroup", group}, {"topic", topic}}, 37);
+  const Scrape scrape = abandon_a_share_group();
 
   // GROUP TOPIC PARTITION START-OFFSET LAG
   std::istringstream table(
@@ -136,6 +140,26 @@ TEST_P(GroupHealth, OfAShareGroupIsAsKafkasToolReports) {
     EXPECT_EQ(scrape.value("kafka_sharegroup_lag", {{"partition", partition}}), lag);
   EXPECT_EQ(scrape.value(members), absent);
   EXPECT_EQ(success(scrape, "share_lag"), 1);
+}
+
+TEST_P(GroupHealth, OfAShareGroupIsOnThePageAndShutsAGateThatCannotReadIt) {
+  abandon_a_share_group();
+  const std::string healthy = group_at(topic, {{0, 0}, {1, 0}});
+  const auto gate = [&](const std::string& server, const std::string& tolerance) {
+    return run({exporter_binary(), "lag", server, "--collect.source=" + GetParam(), "--sample=0s", tolerance,
+                "--group.filter=^(" + group + "|" + healthy + ")$"});
+  };
+  const Detour without_share_lag(limit_versions({{model::ApiKey::describe_share_group_offsets, 0}}));
+
+  const Finished past = gate(kafka().server_flag(), "--max-lag=36");
+  const Finished blind = gate(Detour::server_flag(), "--max-lag=1000");
+
+  EXPECT_THAT(http_get(exporter.url("/api/v1/groups")).body, HasSubstr(R"("lag_records":37,)"));
+  EXPECT_THAT(http_get(exporter.url("/?group=" + group)).body, HasSubstr(">30<"));
+  EXPECT_THAT(past.output, HasSubstr(group + "\" is past its tolerance"));
+  EXPECT_EQ(gate(kafka().server_flag(), "--max-lag=1000").status, 0);
+  EXPECT_EQ(blind.status, 1);
+  EXPECT_THAT(blind.output, HasSubstr(group + "\" cannot be judged"));
 }
 
 TEST_P(GroupHealth, ARewindIsCountedOnceAndIsNoNegativeRate) {

@@ -68,6 +68,52 @@ TEST_F(Diagnosis, FindsNothingInAGroupThatKeepsUpEvenWithSpareMembers) {
   EXPECT_EQ(group.lag.standing, Standing::ok);
 }
 
+class ShareDiagnosis : public Diagnosis {
+ protected:
+  std::string watch_told(const std::vector<ShareLag>& lags, bool is_whole = true) {
+    policy.max_lag = 100;
+    alter = [=](Observation& observation) {
+      Group& share = observation.groups[0];
+      share.type = GroupType::share;
+      share.commits.reset();
+      share.share_lags = lags;
+      share.has_whole_share_lags = is_whole;
+    };
+    return watch(0);
+  }
+};
+
+TEST_F(ShareDiagnosis, HoldsTheSumOfATopicsPartitionsAgainstTheTolerance) {
+  members = 0;
+  EXPECT_EQ(watch_told({{0, 50}, {1, 50}, {2, 0}}), "");
+  EXPECT_EQ(group.lag.standing, Standing::ok);
+  EXPECT_EQ(watch_told({{0, 50}, {1, 50}, {2, 1}}), "no_members");
+  EXPECT_EQ(group.lag.standing, Standing::past_tolerance);
+  EXPECT_EQ(group.lag.records, 101);
+}
+
+TEST_F(ShareDiagnosis, LagThatIsUnreadOrReadInPartIsUnknown) {
+  for (const std::vector<ShareLag>& lags : {std::vector<ShareLag>{}, {{0, 5}}}) {
+    EXPECT_EQ(watch_told(lags, false), "unreadable");
+    EXPECT_EQ(group.lag.standing, Standing::unknown);
+    EXPECT_EQ(group.lag.records, std::nullopt);
+  }
+}
+
+TEST_F(ShareDiagnosis, APartitionWithRecordsAndNoLagYetLeavesItUndecided) {
+  watch_told({{0, 5}, {2, 5}});
+  EXPECT_EQ(group.lag.standing, Standing::undecided);
+  EXPECT_EQ(group.lag.uncounted_partitions, 1);
+}
+
+TEST_F(ShareDiagnosis, IsWithinATimeOnlyWithoutABacklog) {
+  policy.max_lag_time = std::chrono::seconds(30);
+  watch_told({{0, 0}, {1, 0}, {2, 0}});
+  EXPECT_EQ(group.lag.standing, Standing::ok);
+  watch_told({{0, 0}, {1, 1}, {2, 0}});
+  EXPECT_EQ(group.lag.standing, Standing::undecided);
+}
+
 TEST_F(Diagnosis, ABusyGroupBetweenTwoCommitsIsNotBehind) {
   flows.fill({.backlog = 3000, .produced = 1000, .consumed = 1000});
   EXPECT_EQ(watch(120), "");
