@@ -147,7 +147,11 @@ TEST_P(HostsWithoutAHook, ReportExactCounts) {
   must_run(Arguments{"TIDEMARK_URL=" + guarded.clients_url(), "TIDEMARK_TOKEN=token"} + program(), records);
 
   guarded.wait_for("kafka_consumer_records_consumed_total", of(group, topic), 200);
-  const Scrape scrape = guarded.wait_for("kafka_client_instances", {}, absent);
+  guarded.wait_for("kafka_client_instances", {}, absent);
+  // The program can end before the exporter has watched for long enough to give a rate.
+  const Scrape scrape = guarded.wait_until("a rate", [](const Scrape& latest) {
+    return latest.value("kafka_producer_record_error_rate").has_value();
+  });
   const Labels producer{{"application", "shop"}, {"client_id", "checkout"}, {"topic", topic}};
   EXPECT_EQ(scrape.value("kafka_producer_records_sent_total", producer), 200);
   EXPECT_EQ(scrape.value("kafka_producer_records_failed_total", producer), 2);
