@@ -13,7 +13,7 @@ download_burrow() (
   rm burrow_*.deb
 )
 
-configure "${tool_packages[@]}" python3-pip
+configure "${tool_packages[@]}" python3-pip time
 if [[ $1 == large ]]; then
   fetch_kafka
   # Burrow works only with the brokers of OLD_KAFKA=3.9.1.

@@ -31,15 +31,17 @@ class Command(Contender):
         yield
 
     def refresh(self) -> Refresh:
+        # A child's peak memory starts at its parent's, so a small parent must measure it.
+        command = ["time", "--format=%M", *self._command]
         start = time.monotonic()
-        with subprocess.Popen(self._command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as child:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as child:
             try:
                 self._output = child.stdout.read()
                 _, _, usage = os.wait4(child.pid, 0)
             finally:
                 child.kill()
         self._cpu += usage.ru_utime + usage.ru_stime
-        self._peak_bytes = 1024 * usage.ru_maxrss
+        self._peak_bytes = 1024 * int(self._output.split()[-1])
         return Refresh(time.monotonic() - start)
 
     def cpu(self) -> float:
