@@ -176,15 +176,9 @@ void write_share_lags(TextWriter& out, const Snapshot& snapshot, const GroupFact
 }
 
 void write_share_backlogs(TextWriter& out, const Snapshot& snapshot, const GroupFacts& group) {
-  for (auto next = group.share_lags.begin(); next != group.share_lags.end();) {
-    const Topic& topic = snapshot.layout.topic_of(next->partition);
-    double records = 0;
-    Index known = 0;
-    for (; next != group.share_lags.end() && next->partition < topic.first_partition + topic.partition_count;
-         ++next, ++known)
-      records += static_cast<double>(next->records);
-    if (known < topic.partition_count) continue;
-    out.select(snapshot.cluster, {group.name, topic.name});
+  for (const auto& [topic, lags, records] : model::share_backlogs(snapshot.layout, group)) {
+    if (lags.size() < topic->partition_count) continue;
+    out.select(snapshot.cluster, {group.name, topic->name});
     out.sample(records);
   }
 }

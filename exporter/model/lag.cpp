@@ -78,4 +78,18 @@ std::optional<Index> unassigned_partitions(const Snapshot& snapshot, const Subsc
   return topic.partition_count - static_cast<Index>(owned);
 }
 
+std::vector<ShareBacklog> share_backlogs(const Layout& layout, const GroupFacts& group) {
+  std::vector<ShareBacklog> backlogs;
+  for (auto first = group.share_lags.begin(); first != group.share_lags.end();) {
+    const Topic& topic = layout.topic_of(first->partition);
+    const auto last =
+        std::ranges::lower_bound(first, group.share_lags.end(), topic.first_partition + topic.partition_count,
+                                 {}, &ShareLag::partition);
+    ShareBacklog& backlog = backlogs.emplace_back(ShareBacklog{&topic, {first, last}});
+    for (const ShareLag& one : backlog.lags) backlog.records += static_cast<double>(one.records);
+    first = last;
+  }
+  return backlogs;
+}
+
 }  // namespace tidemark::model

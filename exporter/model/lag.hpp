@@ -29,4 +29,13 @@ Index unknown_partitions(const Snapshot& snapshot, const Subscription& subscript
 Index ambiguous_partitions(const Snapshot& snapshot, const Subscription& subscription);
 std::optional<Index> unassigned_partitions(const Snapshot& snapshot, const Subscription& subscription);
 
+// What a share group was told of one topic's partitions, and the sum of it.
+struct ShareBacklog {
+  const Topic* topic = nullptr;
+  std::span<const ShareLag> lags;
+  double records = 0;
+};
+
+std::vector<ShareBacklog> share_backlogs(const Layout& layout, const GroupFacts& group);
+
 }  // namespace tidemark::model

@@ -76,16 +76,14 @@ Lag lag_on_topic(const RankedGroup& group, const Subscription& subscription) {
   return lag;
 }
 
-Lag share_lag_on_topic(const RankedGroup& group, const Topic& topic, std::span<const ShareLag> told) {
+Lag share_lag_on_topic(const RankedGroup& group, const ShareBacklog& told) {
   const Layout& layout = group.snapshot->layout;
-  double records = 0;
-  auto uncounted = std::ranges::count_if(layout.partitions_of(topic), has_records);
-  for (const ShareLag& one : told) {
-    records += static_cast<double>(one.records);
+  auto uncounted = std::ranges::count_if(layout.partitions_of(*told.topic), has_records);
+  for (const ShareLag& one : told.lags) {
     if (has_records(layout.partitions[one.partition])) --uncounted;
   }
-  Lag lag{.records = records, .uncounted_partitions = static_cast<std::size_t>(uncounted)};
-  if (records == 0) lag.catch_up_seconds = 0;
+  Lag lag{.records = told.records, .uncounted_partitions = static_cast<std::size_t>(uncounted)};
+  if (told.records == 0) lag.catch_up_seconds = 0;
   lag.standing = std::min(judge(lag, group), uncounted > 0 ? Standing::undecided : Standing::ok);
   return lag;
 }
@@ -113,14 +111,8 @@ Lag lag_of_group(const RankedGroup& group) {
   const GroupFacts& facts = *group.facts;
   if (!facts.has_commits) return {.standing = Standing::unknown};
   Lag lag;
-  for (auto first = facts.share_lags.begin(); first != facts.share_lags.end();) {
-    const Topic& topic = group.snapshot->layout.topic_of(first->partition);
-    const auto last =
-        std::ranges::lower_bound(first, facts.share_lags.end(), topic.first_partition + topic.partition_count,
-                                 {}, &ShareLag::partition);
-    lag = over_both(lag, share_lag_on_topic(group, topic, {first, last}));
-    first = last;
-  }
+  for (const ShareBacklog& told : share_backlogs(group.snapshot->layout, facts))
+    lag = over_both(lag, share_lag_on_topic(group, told));
   for (const Subscription& subscription : group.subscriptions)
     lag = over_both(lag, lag_on_topic(group, subscription));
   return lag;
