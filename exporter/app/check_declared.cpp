@@ -22,8 +22,7 @@ void check_topic(const std::string& name, const model::DeclaredTopic& declared,
                        ? " does not exist; tidemark topics apply --yes, with the same flags, creates it"
                        : " cannot be described"));
   }
-  const model::TopicSettings& settings =
-      snapshot.topics[static_cast<std::size_t>(topic - snapshot.layout.topics.data())].settings;
+  const model::TopicSettings& settings = snapshot.topics[snapshot.layout.index_of(*topic)].settings;
   const int failures = list.failures();
   for (const model::Comparison& one : compare(declared, snapshot.layout.partitions_of(*topic), settings)) {
     if (one.differs)

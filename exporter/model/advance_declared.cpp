@@ -14,7 +14,7 @@ void add_topic_drift(Step& step, const std::string& name, const DeclaredTopic& d
     return;
   }
   snapshot.topic_drift.push_back({name, "exists", false});
-  const TopicFacts& facts = snapshot.topics[static_cast<std::size_t>(topic - snapshot.layout.topics.data())];
+  const TopicFacts& facts = snapshot.topics[snapshot.layout.index_of(*topic)];
   for (Comparison& one : compare(declared, snapshot.layout.partitions_of(*topic), facts.settings))
     snapshot.topic_drift.push_back({name, std::move(one.setting), one.differs});
 }

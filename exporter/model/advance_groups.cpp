@@ -35,7 +35,7 @@ void add_subscriptions(Snapshot& snapshot, std::vector<Commit>& commits) {
     const Index next_topic = topic.first_partition + topic.partition_count;
     const auto last = std::ranges::lower_bound(commit, commits.end(), next_topic, {}, &Commit::partition);
     snapshot.subscriptions.push_back({.group = static_cast<Index>(snapshot.groups.size() - 1),
-                                      .topic = static_cast<Index>(&topic - snapshot.layout.topics.data()),
+                                      .topic = snapshot.layout.index_of(topic),
                                       .first_commit = static_cast<Index>(snapshot.commits.size()),
                                       .commit_count = static_cast<Index>(last - commit)});
     snapshot.commits.insert(snapshot.commits.end(), commit, last);
@@ -131,8 +131,7 @@ void advance_subscriptions(Step& step, std::vector<Commit>& commits, GroupHistor
 bool has_moved_back(const Step& step, const Commit& commit, const GroupHistory& known) {
   const Layout& layout = step.snapshot.layout;
   const Topic& topic = layout.topic_of(commit.partition);
-  const auto subscription =
-      known.subscriptions.find(step.topics[static_cast<Index>(&topic - layout.topics.data())]->incarnation);
+  const auto subscription = known.subscriptions.find(step.topics[layout.index_of(topic)]->incarnation);
   if (subscription == known.subscriptions.end()) return false;
   const std::vector<CommitHistory>& earlier = subscription->second.partitions;
   const Index number = commit.partition - topic.first_partition;

@@ -69,6 +69,9 @@ struct Layout {
 
   [[nodiscard]] const Topic* find_topic(std::string_view name) const;
   [[nodiscard]] const Topic& topic_of(Index partition) const;
+  [[nodiscard]] Index index_of(const Topic& topic) const {
+    return static_cast<Index>(&topic - topics.data());
+  }
   [[nodiscard]] std::span<const Partition> partitions_of(const Topic& topic) const {
     return std::span(partitions).subspan(topic.first_partition, topic.partition_count);
   }
