@@ -1,6 +1,7 @@
 """Commands that print every group's lag, as contenders. A refresh is a whole run."""
 
 import os
+import signal
 import subprocess
 import time
 from abc import abstractmethod
@@ -34,12 +35,16 @@ class Command(Contender):
         # A child's peak memory starts at its parent's, so a small parent must measure it.
         command = ["time", "--format=%M", *self._command]
         start = time.monotonic()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as child:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
+        ) as child:
             try:
                 self._output = child.stdout.read()
                 _, _, usage = os.wait4(child.pid, 0)
-            finally:
-                child.kill()
+            except BaseException:
+                # Ending `time` alone would leave the command running.
+                os.killpg(child.pid, signal.SIGKILL)
+                raise
         self._cpu += usage.ru_utime + usage.ru_stime
         self._peak_bytes = 1024 * int(self._output.split()[-1])
         return Refresh(time.monotonic() - start)
