@@ -38,8 +38,9 @@ class LibrdkafkaSource final : public Source {
     auto layout = rdkafka::read_layout(admin_, keep_topic);
     if (!layout) {
       faults.push_back({ApiKey::metadata, layout.failure()});
-      // librdkafka cannot be told whom to ask, and may keep to a broker that is known to hang.
-      auto own = skipped_.empty() ? std::nullopt : native_->read_layout(keep_topic, faults);
+      // librdkafka cannot be told whom to ask. It prefers the broker it asked last, even one that hangs.
+      const bool suspects_a_broker = !skipped_.empty() || layout.failure().error == model::cause::timeout;
+      auto own = suspects_a_broker ? native_->read_layout(keep_topic, faults) : std::nullopt;
       if (!own) return std::nullopt;
       // As librdkafka gives them, or each topic would seem to have been made anew.
       for (model::Topic& topic : own->topics) topic.id = {};

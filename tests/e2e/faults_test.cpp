@@ -1,4 +1,5 @@
 // The exporter stays up, and a failure costs only the facts that depended on it.
+#include <atomic>
 #include <csignal>
 
 #include "support/detour.hpp"
@@ -173,7 +174,7 @@ void expect_a_hung_broker_to_be_skipped(const std::string& source) {
   };
   {
     const Suspension hang(kafka().broker(3));
-    exporter.wait_for("tidemark_broker_up", {{"broker", "3"}}, 0);
+    EXPECT_EQ(exporter.wait_for("tidemark_broker_up", {{"broker", "3"}}, 0).value("tidemark_kafka_up"), 1);
     produce(topic, std::stoi(led_by(1).at("partition")), 7);
 
     const Scrape scrape = exporter.wait_for("kafka_topic_partition_current_offset", led_by(1), 7);
@@ -188,6 +189,31 @@ void expect_a_hung_broker_to_be_skipped(const std::string& source) {
 TEST(Faults, AHungBrokerIsSkippedUntilItAnswers) { expect_a_hung_broker_to_be_skipped("native"); }
 TEST(Faults, AHungBrokerIsSkippedByTheLibrdkafkaSourceToo) {
   expect_a_hung_broker_to_be_skipped("librdkafka");
+}
+
+// A real broker cannot be made to hang at just that request.
+TEST(Faults, AHungBrokerIsSkippedWhenMetadataMeetsItFirst) {
+  const std::string topic = create_topic(3);
+  for (const std::string source : {"native", "librdkafka"}) {
+    constexpr int next_asked = -1;
+    std::atomic<int> hung = 0;
+    const Detour swallows_replies([&](ApiKey api, std::string& /*body*/) {
+      int expected = next_asked;
+      if (api == ApiKey::metadata) hung.compare_exchange_strong(expected, Detour::replying_broker());
+      if (hung == Detour::replying_broker()) throw Detour::Instead("");
+    });
+    Exporter exporter({Detour::server_flag(), "--topic.filter=" + topic, "--collect.timeout=2s",
+                       "--collect.source=" + source},
+                      {with_current_librdkafka()});
+    exporter.wait_for("kafka_topic_messages_in_per_sec", {}, 0);
+    hung = next_asked;
+    ASSERT_TRUE(eventually([&] { return hung != next_asked; })) << source;
+
+    const Scrape scrape = exporter.wait_for("tidemark_broker_up", {{"broker", std::to_string(hung)}}, 0);
+
+    EXPECT_EQ(scrape.value("tidemark_kafka_up"), 1) << source;
+    EXPECT_EQ(scrape.value("tidemark_broker_up"), 2) << source;
+  }
 }
 
 TEST(Faults, AStoppedBrokerLeavesPartitionsOfflineOrUnderTheirMinimumIsr) {
