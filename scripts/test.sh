@@ -19,7 +19,7 @@ passed=0
 run_gtest() {
   compile "$1-tests" || return
   "$build/$1-tests" "${@:2}" | tee "$build/$1-tests.log" || return
-  passed=$((passed + $(sed -nE 's/^\[  PASSED  \] ([0-9]+) .*/\1/p' "$build/$1-tests.log")))
+  passed=$((passed + $(awk '/^\[  PASSED  \]/ { sum += $4 } END { print sum + 0 }' "$build/$1-tests.log")))
 }
 
 test_unit() { run_gtest unit "$@"; }
